@@ -1,0 +1,100 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int open_regular(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) return -1;
+    int fd =
+        S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) : -1;
+    if (!S_ISREG(status.st_mode)) errno = EINVAL;
+    return fd;
+}
+
+bool read_regular(const char *path, size_t limit, Buf *content)
+{
+    enum { CHUNK = 1 << 16 };
+    int fd = open_regular(path);
+    if (fd < 0) return false;
+    ssize_t got = 0;
+    while (content->len <= limit && (got = read(fd, buf_room(content, CHUNK), CHUNK)) > 0)
+        buf_grew(content, (size_t)got);
+    close(fd);
+    return got == 0;
+}
+
+bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static mode_t usual_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static FILE *open_temporary(OutFile *file, mode_t mode)
+{
+    /* Write through a symbolic link rather than replace it. */
+    char *real = realpath(buf_str(&file->path), NULL);
+    if (real) buf_set(&file->path, span_of(real));
+    free(real);
+    buf_printf(&file->temporary, "%s.XXXXXX", buf_str(&file->path));
+    int fd = mkstemp(file->temporary.at);
+    if (fd < 0) return NULL;
+    fchmod(fd, mode);
+    return fdopen(fd, "w");
+}
+
+bool outfile_open(OutFile *file, const char *path, Error *error)
+{
+    *file = (OutFile){.stream = stdout};
+    if (!path || strcmp(path, "-") == 0) return true;
+    buf_text(&file->path, path);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) file->stream = fopen(path, "we");
+    else file->stream = open_temporary(file, exists ? status.st_mode & 0777 : usual_mode());
+    if (file->stream) return true;
+    error_set(error, STATUS_INPUT, "cannot write %s: %s", path, strerror(errno));
+    buf_free(&file->path);
+    buf_free(&file->temporary);
+    return false;
+}
+
+/* The errno of the first step that failed, or 0. */
+static int finish(OutFile *file, bool keep)
+{
+    bool replaces = file->temporary.len > 0;
+    int problem = 0;
+    if (fflush(file->stream) != 0 || ferror(file->stream)) problem = errno ? errno : EIO;
+    if (!problem && keep && replaces && fsync(fileno(file->stream)) != 0) problem = errno;
+    if (file->path.len && fclose(file->stream) != 0 && !problem) problem = errno;
+    if (!problem && keep && replaces && rename(file->temporary.at, file->path.at) != 0)
+        problem = errno;
+    if (replaces && (problem || !keep)) unlink(file->temporary.at);
+    return problem;
+}
+
+bool outfile_close(OutFile *file, bool keep, Error *error)
+{
+    int problem = finish(file, keep);
+    /* A reader that has seen enough, such as head, is no fault. */
+    bool failed = keep && problem && problem != EPIPE;
+    if (failed)
+        error_set(error, STATUS_INPUT, "cannot write %s: %s",
+                  file->path.len ? file->path.at : "the output", strerror(problem));
+    buf_free(&file->path);
+    buf_free(&file->temporary);
+    return keep && !failed;
+}

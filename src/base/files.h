@@ -1,0 +1,28 @@
+/* Opening paths that a capture names, and writing files that are whole or not there at all. */
+#ifndef TPROF_BASE_FILES_H
+#define TPROF_BASE_FILES_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* A descriptor, or -1 with errno. Devices, FIFOs and sockets are not even opened, since that
+ * alone can block or have effects. */
+int open_regular(const char *path);
+/* Reads a regular file of at most `limit` bytes. */
+bool read_regular(const char *path, size_t limit, Buf *content);
+bool same_file(const char *a, const char *b);
+
+typedef struct {
+    FILE *stream;
+    Buf path;      /* empty for standard output */
+    Buf temporary; /* renamed to `path` on success; empty for devices and pipes */
+} OutFile;
+
+/* NULL or "-" is standard output. */
+bool outfile_open(OutFile *file, const char *path, Error *error);
+/* Puts the file in place if `keep` and every write succeeded; otherwise leaves what was there. */
+bool outfile_close(OutFile *file, bool keep, Error *error);
+
+#endif

@@ -1,0 +1,79 @@
+/* Interning: equal strings or records get one dense 32-bit id. */
+#ifndef TPROF_BASE_INTERN_H
+#define TPROF_BASE_INTERN_H
+
+#include "base/arena.h"
+#include "base/vec.h"
+
+/* A hash table of ids; their owner holds the keys. A zeroed index is empty. */
+typedef struct {
+    uint64_t *slots; /* hash << 32 | id + 1 */
+    size_t size, used;
+} HashIndex;
+
+/* A walk over the ids that were added under one hash. */
+typedef struct {
+    uint32_t hash;
+    size_t slot;
+} HashProbe;
+
+static inline HashProbe index_probe(uint64_t hash)
+{
+    return (HashProbe){(uint32_t)hash, (uint32_t)hash};
+}
+
+/* The next candidate, or NO_ID. */
+static inline Id index_next(const HashIndex *index, HashProbe *probe)
+{
+    while (index->size) {
+        uint64_t slot = index->slots[probe->slot++ & (index->size - 1)];
+        if (!slot) break;
+        if (slot >> 32 == probe->hash) return (Id)slot - 1;
+    }
+    return NO_ID;
+}
+
+void index_add(HashIndex *index, uint64_t hash, Id id);
+void index_free(HashIndex *index);
+static inline size_t index_bytes(const HashIndex *index)
+{
+    return index->size * sizeof *index->slots;
+}
+
+/* Records are equal when their first `key_size` bytes are, so keys must have no padding. */
+Id records_find(const HashIndex *index, const void *records, size_t stride, const void *key,
+                size_t key_size);
+Id records_keep(HashIndex *index, const void *records, size_t stride, size_t *count,
+                size_t key_size);
+
+#define record_find(index, vec, key, key_size)                                                     \
+    records_find(index, (vec).at, sizeof *(vec).at, key, key_size)
+/* The id of the record in `vec` with the same key as the one given, which is added if new. */
+#define record_intern(index, vec, key_size, ...)                                                   \
+    (vec_reserve(vec, (vec).len + 1), (vec).at[(vec).len] = (__VA_ARGS__),                         \
+     records_keep(index, (vec).at, sizeof *(vec).at, &(vec).len, key_size))
+
+/* Id 0 is "no string", which differs from the empty one. A zeroed Strings is empty. */
+typedef uint32_t StrId;
+
+typedef struct {
+    VEC(Span) spans;
+    HashIndex index;
+    Arena arena;
+} Strings;
+
+StrId strings_intern(Strings *strings, Span text);
+StrId strings_find(const Strings *strings, Span text);
+size_t strings_bytes(const Strings *strings);
+void strings_free(Strings *strings);
+
+static inline const char *strings_text(const Strings *strings, StrId id)
+{
+    return id ? strings->spans.at[id].at : NULL;
+}
+static inline Span strings_span(const Strings *strings, StrId id)
+{
+    return id ? strings->spans.at[id] : NO_SPAN;
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "base/mem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static void *checked(void *memory)
+{
+    if (memory) return memory;
+    fputs("tprof: out of memory; --max-memory keeps what fits\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+void *mem_alloc(size_t size) { return checked(malloc(size ? size : 1)); }
+
+void *mem_zeroed(size_t count, size_t size) { return checked(calloc(count ? count : 1, size)); }
+
+void *mem_resize(void *memory, size_t count, size_t size)
+{
+    return checked(reallocarray(memory, count ? count : 1, size));
+}
+
+/* Copies the rest of the first line of `path` that starts with `label`. */
+static bool read_labelled(const char *path, const char *label, char *out, size_t size)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    char line[512];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, label, strlen(label)) == 0;
+    fclose(file);
+    if (found)
+        snprintf(out, size, "%.*s", (int)strcspn(line + strlen(label), "\n"), line + strlen(label));
+    return found;
+}
+
+static uint64_t read_limit(const char *path, const char *label, uint64_t unit)
+{
+    char text[64];
+    char *end = text;
+    uint64_t value = read_labelled(path, label, text, sizeof text) ? strtoull(text, &end, 10) : 0;
+    return end == text ? UINT64_MAX : value * unit;
+}
+
+/* A limit on any ancestor of this process's cgroup applies too. */
+static uint64_t cgroup_limit(void)
+{
+    uint64_t limit = read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", 1);
+    char group[400];
+    if (!read_labelled("/proc/self/cgroup", "0::", group, sizeof group)) return limit;
+    for (char *cut = group + strlen(group); cut; cut = strrchr(group, '/')) {
+        char path[512];
+        *cut = '\0';
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
+        uint64_t here = read_limit(path, "", 1);
+        limit = MIN(limit, here);
+    }
+    return limit;
+}
+
+uint64_t mem_available(void)
+{
+    uint64_t least = read_limit("/proc/meminfo", "MemAvailable:", 1024);
+    uint64_t group = cgroup_limit();
+    least = MIN(least, group);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        least = MIN(least, (uint64_t)limit.rlim_cur / 2);
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        least = MIN(least, (uint64_t)limit.rlim_cur / 2);
+    return least;
+}

@@ -1,0 +1,26 @@
+/* Allocation that cannot fail, and the small macros that every folder uses. */
+#ifndef TPROF_BASE_MEM_H
+#define TPROF_BASE_MEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+/* Loading stops at a memory cap well before malloc fails. Should it fail all the same, these
+ * end the process through exit(), whose handlers restore the terminal. */
+NEVER_NULL void *mem_alloc(size_t size);
+NEVER_NULL void *mem_zeroed(size_t count, size_t size);
+NEVER_NULL void *mem_resize(void *memory, size_t count, size_t size);
+
+/* The memory that this process may still take: the least of the system's, its cgroup's and its
+ * own limit. */
+uint64_t mem_available(void);
+
+#endif

@@ -1,0 +1,168 @@
+#include "base/span.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+size_t span_find(Span span, const char *text)
+{
+    const char *found = memmem(span.at, span.len, text, strlen(text));
+    return found ? (size_t)(found - span.at) : NOT_FOUND;
+}
+
+size_t span_find_last(Span span, const char *text)
+{
+    size_t len = strlen(text);
+    for (size_t end = span.len; end >= len; end--)
+        if (span.at[end - len] == text[0] && memcmp(span.at + end - len, text, len) == 0)
+            return end - len;
+    return NOT_FOUND;
+}
+
+bool span_split(Span span, const char *separator, Span *before, Span *after)
+{
+    size_t at = span_find(span, separator);
+    if (at == NOT_FOUND) return false;
+    if (before) *before = span_head(span, at);
+    if (after) *after = span_from(span, at + strlen(separator));
+    return true;
+}
+
+Span span_field(Span *rest, const char *separator)
+{
+    Span field = *rest;
+    if (!span_split(*rest, separator, &field, rest)) *rest = span_from(*rest, rest->len);
+    return field;
+}
+
+size_t span_indent(Span span)
+{
+    size_t count = 0;
+    while (count < span.len && is_blank(span.at[count])) count++;
+    return count;
+}
+
+Span span_trim_end(Span span)
+{
+    while (span.len && is_blank(span.at[span.len - 1])) span.len--;
+    return span;
+}
+
+Span span_trim(Span span) { return span_trim_end(span_from(span, span_indent(span))); }
+
+Span span_word(Span *rest)
+{
+    Span text = span_from(*rest, span_indent(*rest));
+    size_t len = 0;
+    while (len < text.len && !is_blank(text.at[len])) len++;
+    *rest = span_from(text, len);
+    return span_head(text, len);
+}
+
+Span span_last_word(Span *rest)
+{
+    Span text = span_trim_end(*rest);
+    size_t start = text.len;
+    while (start && !is_blank(text.at[start - 1])) start--;
+    *rest = span_trim_end(span_head(text, start));
+    return span_from(text, start);
+}
+
+Span span_base_name(Span path)
+{
+    size_t slash = span_find_last(path, "/");
+    return slash == NOT_FOUND || slash + 1 == path.len ? path : span_from(path, slash + 1);
+}
+
+bool span_only(Span span, const char *set)
+{
+    for (size_t i = 0; i < span.len; i++)
+        if (!span.at[i] || !strchr(set, span.at[i])) return false;
+    return span.len > 0;
+}
+
+bool span_shaped(Span span, const char *shape)
+{
+    for (size_t i = 0; shape[i]; i++)
+        if (i == span.len || (shape[i] == '9' ? !is_digit(span.at[i]) : span.at[i] != shape[i]))
+            return false;
+    return true;
+}
+
+static bool push_digit(uint64_t *value, char digit)
+{
+    return is_digit(digit) && !__builtin_mul_overflow(*value, 10U, value) &&
+           !__builtin_add_overflow(*value, (unsigned)(digit - '0'), value);
+}
+
+bool span_to_u64(Span span, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < span.len; i++)
+        if (!push_digit(&sum, span.at[i])) return false;
+    if (span.len) *value = sum;
+    return span.len > 0;
+}
+
+bool span_to_i32(Span span, int32_t *value)
+{
+    bool negative = span_eat(&span, "-");
+    uint64_t size = 0;
+    if (!span_to_u64(span, &size) || size > INT32_MAX) return false;
+    *value = negative ? -(int32_t)size : (int32_t)size;
+    return true;
+}
+
+bool span_to_hex(Span span, uint64_t *value)
+{
+    if (!span.len || span.len > 16) return false;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < span.len; i++) {
+        char c = span.at[i];
+        if (!is_hex(c)) return false;
+        sum = sum << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+    }
+    *value = sum;
+    return true;
+}
+
+bool span_to_number(Span span, uint64_t *value)
+{
+    return span_eat(&span, "0x") ? span_to_hex(span, value) : span_to_u64(span, value);
+}
+
+bool span_to_fixed(Span span, unsigned decimals, uint64_t *value)
+{
+    uint64_t sum = 0;
+    size_t at = 0;
+    for (; at < span.len && span.at[at] != '.' && span.at[at] != ','; at++)
+        if (!push_digit(&sum, span.at[at])) return false;
+    Span fraction = span_from(span, at + 1);
+    if (at == 0 || (at < span.len && !fraction.len)) return false;
+    for (size_t i = 0; i < MAX(fraction.len, decimals); i++) {
+        char digit = (char)(i < fraction.len ? fraction.at[i] : '0');
+        if (i < decimals ? !push_digit(&sum, digit) : !is_digit(digit)) return false;
+    }
+    *value = sum;
+    return true;
+}
+
+bool span_to_double(Span span, double *value)
+{
+    char text[48];
+    if (span.len >= sizeof text || !is_digit(span_first(span)) ||
+        !span_only(span, "0123456789.,eE+-"))
+        return false;
+    for (size_t i = 0; i < span.len; i++) text[i] = (char)(span.at[i] == ',' ? '.' : span.at[i]);
+    text[span.len] = '\0';
+    char *end = NULL;
+    double parsed = strtod(text, &end);
+    if (*end || !isfinite(parsed)) return false;
+    *value = parsed;
+    return true;
+}
+
+int compare_text(const char *a, const char *b)
+{
+    if (a == b) return 0;
+    return a && b ? strcmp(a, b) : (b != NULL) - (a != NULL);
+}

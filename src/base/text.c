@@ -1,0 +1,166 @@
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <wchar.h>
+
+uint32_t utf8_next(Span *text)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)text->at;
+    size_t len = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : bytes[0] >= 0xc0 ? 2 : 1;
+    uint32_t code = len == 1 ? bytes[0] : bytes[0] & (0xffU >> (len + 1));
+    bool valid = len <= text->len && bytes[0] <= 0xf4 && (len > 1 || code < 0x80);
+    for (size_t i = 1; valid && i < len; i++) {
+        valid = (bytes[i] & 0xc0) == 0x80;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    valid = valid && code >= smallest[len] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+    *text = span_from(*text, valid ? len : 1);
+    return valid ? code : REPLACEMENT_CHARACTER;
+}
+
+void utf8_add(Buf *out, uint32_t code)
+{
+    static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    buf_char(out, (char)(lead[more] | code >> (6 * more)));
+    while (more--) buf_char(out, (char)(0x80 | (code >> (6 * more) & 0x3f)));
+}
+
+bool is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+static size_t plain_length(Span text)
+{
+    size_t len = 0;
+    while (len < text.len && text.at[len] >= ' ' && text.at[len] <= '~') len++;
+    return len;
+}
+
+void text_escape(Buf *out, Span text, bool ascii)
+{
+    while (text.len) {
+        size_t plain = plain_length(text);
+        buf_add(out, span_head(text, plain));
+        text = span_from(text, plain);
+        if (!text.len) break;
+        uint32_t code = utf8_next(&text);
+        if (code == '\t') buf_char(out, ' ');
+        else if (!ascii && !is_control(code)) utf8_add(out, code);
+        else
+            buf_printf(out, code < 0xa0 ? "\\x%02x" : code < 0x10000 ? "\\u%04x" : "\\U%08x", code);
+    }
+}
+
+static size_t next_width(Span *text)
+{
+    uint32_t code = utf8_next(text);
+    int width = code < 0x80 ? 1 : wcwidth((wchar_t)code);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+size_t text_width(Span text)
+{
+    size_t width = plain_length(text);
+    for (text = span_from(text, width); text.len;) width += next_width(&text);
+    return width;
+}
+
+Span text_head(Span text, size_t width)
+{
+    size_t used = 0;
+    for (Span rest = text; rest.len;) {
+        const char *start = rest.at;
+        used += next_width(&rest);
+        if (used > width) return span_between(text.at, start);
+    }
+    return text;
+}
+
+Span text_tail(Span text, size_t width)
+{
+    for (size_t left = text_width(text); left > width && text.len;) left -= next_width(&text);
+    return text;
+}
+
+/* $'...' is the only quoting that can spell a control byte without holding it. */
+static void add_dollar_quoted(Buf *out, Span text)
+{
+    buf_text(out, "$'");
+    for (size_t i = 0; i < text.len; i++) {
+        uint8_t byte = (uint8_t)text.at[i];
+        if (byte < ' ' || byte > '~' || byte == '\'' || byte == '\\')
+            buf_printf(out, "\\%03o", byte);
+        else buf_char(out, (char)byte);
+    }
+    buf_char(out, '\'');
+}
+
+void text_shell_word(Buf *out, const char *text)
+{
+    bool bare = *text != '\0' && *text != '=';
+    for (Span rest = span_of(text); rest.len;) {
+        uint32_t code = utf8_next(&rest);
+        if (is_control(code) || code == REPLACEMENT_CHARACTER) {
+            add_dollar_quoted(out, span_of(text));
+            return;
+        }
+        bare = bare && code < 0x80 && (is_word((char)code) || strchr("-+=./:,@%", (int)code));
+    }
+    buf_text(out, bare ? "" : "'");
+    for (; *text; text++) buf_add(out, *text == '\'' ? span_of("'\\''") : (Span){text, 1});
+    buf_text(out, bare ? "" : "'");
+}
+
+ShortText count_text(uint64_t count)
+{
+    char digits[24];
+    int len = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    ShortText result = {{0}};
+    for (int from = 0, to = 0; from < len; from++) {
+        if (from && (len - from) % 3 == 0) result.text[to++] = ',';
+        result.text[to++] = digits[from];
+    }
+    return result;
+}
+
+void text_count(Buf *out, uint64_t count) { buf_text(out, count_text(count).text); }
+
+static ShortText format_duration(double ns, bool ascii)
+{
+    const char *const units[] = {"ns", ascii ? "us" : "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && fabs(ns) >= 999.5; unit++) ns /= 1000;
+    int decimals = unit == 0 || fabs(ns) >= 99.95 ? 0 : fabs(ns) >= 9.995 ? 1 : 2;
+    ShortText result;
+    snprintf(result.text, sizeof result.text, "%.*f %s", decimals, ns, units[unit]);
+    return result;
+}
+
+ShortText duration_text(double ns) { return format_duration(ns, true); }
+
+void text_duration(Buf *out, double ns, bool ascii)
+{
+    buf_text(out, format_duration(ns, ascii).text);
+}
+
+uint64_t power_of_ten(unsigned exponent)
+{
+    uint64_t power = 1;
+    while (exponent--) power *= 10;
+    return power;
+}
+
+void text_fixed(Buf *out, uint64_t value, unsigned decimals)
+{
+    uint64_t fraction = value % power_of_ten(decimals);
+    buf_printf(out, "%" PRIu64, value / power_of_ten(decimals));
+    if (!fraction) return;
+    for (; fraction % 10 == 0; decimals--) fraction /= 10;
+    buf_printf(out, ".%0*" PRIu64, (int)decimals, fraction);
+}

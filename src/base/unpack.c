@@ -1,0 +1,195 @@
+#include "base/unpack.h"
+
+#include "config.h"
+
+#include <stdlib.h>
+#ifdef HAVE_ZLIB
+#define ZLIB_CONST
+#include <zlib.h>
+#endif
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+#endif
+#ifdef HAVE_LZMA
+#include <lzma.h>
+#endif
+
+typedef enum { STEP_MORE, STEP_END, STEP_DAMAGED } Step;
+
+/* One call's buffers; a codec advances both. */
+typedef struct {
+    Span input;
+    char *out;
+    size_t room;
+} Flow;
+
+typedef struct {
+    const char *name, *magic, *package;
+    void *(*open)(void);
+    Step (*step)(void *state, Flow *flow);
+    void (*close)(void *state);
+} Codec;
+
+struct Unpacker {
+    const Codec *codec;
+    void *state;
+    bool complete;
+};
+
+static inline void advance(Flow *flow, size_t input_left, size_t room_left)
+{
+    flow->input = span_from(flow->input, flow->input.len - input_left);
+    flow->room = room_left;
+}
+
+#ifdef HAVE_ZLIB
+static void *gzip_open(void)
+{
+    z_stream *stream = mem_zeroed(1, sizeof *stream);
+    inflateInit2(stream, 16 + MAX_WBITS);
+    return stream;
+}
+
+static Step gzip_step(void *state, Flow *flow)
+{
+    z_stream *stream = state;
+    stream->next_in = (const Bytef *)flow->input.at;
+    stream->avail_in = (uInt)flow->input.len;
+    stream->next_out = (Bytef *)flow->out;
+    stream->avail_out = (uInt)flow->room;
+    int result = inflate(stream, Z_NO_FLUSH);
+    advance(flow, stream->avail_in, stream->avail_out);
+    if (result == Z_STREAM_END) inflateReset(stream);
+    return result == Z_STREAM_END                    ? STEP_END
+           : result == Z_OK || result == Z_BUF_ERROR ? STEP_MORE
+                                                     : STEP_DAMAGED;
+}
+
+static void gzip_close(void *state)
+{
+    inflateEnd(state);
+    free(state);
+}
+#define GZIP_CODEC gzip_open, gzip_step, gzip_close
+#else
+#define GZIP_CODEC NULL, NULL, NULL
+#endif
+
+#ifdef HAVE_ZSTD
+static void *zstd_open(void) { return ZSTD_createDStream(); }
+
+static Step zstd_step(void *state, Flow *flow)
+{
+    ZSTD_inBuffer in = {flow->input.at, flow->input.len, 0};
+    ZSTD_outBuffer out = {flow->out, flow->room, 0};
+    size_t result = ZSTD_decompressStream(state, &out, &in);
+    advance(flow, in.size - in.pos, out.size - out.pos);
+    return ZSTD_isError(result) ? STEP_DAMAGED : result == 0 ? STEP_END : STEP_MORE;
+}
+
+static void zstd_close(void *state) { ZSTD_freeDStream(state); }
+#define ZSTD_CODEC zstd_open, zstd_step, zstd_close
+#else
+#define ZSTD_CODEC NULL, NULL, NULL
+#endif
+
+#ifdef HAVE_LZMA
+static bool xz_restart(lzma_stream *stream)
+{
+    enum { DICTIONARY_LIMIT = 256 << 20 };
+    return lzma_stream_decoder(stream, DICTIONARY_LIMIT, 0) == LZMA_OK;
+}
+
+static void *xz_open(void)
+{
+    lzma_stream *stream = mem_zeroed(1, sizeof *stream);
+    xz_restart(stream);
+    return stream;
+}
+
+static Step xz_step(void *state, Flow *flow)
+{
+    lzma_stream *stream = state;
+    stream->next_in = (const uint8_t *)flow->input.at;
+    stream->avail_in = flow->input.len;
+    stream->next_out = (uint8_t *)flow->out;
+    stream->avail_out = flow->room;
+    lzma_ret result = lzma_code(stream, LZMA_RUN);
+    advance(flow, stream->avail_in, stream->avail_out);
+    if (result == LZMA_STREAM_END && xz_restart(stream)) return STEP_END;
+    return result == LZMA_OK || result == LZMA_BUF_ERROR ? STEP_MORE : STEP_DAMAGED;
+}
+
+static void xz_close(void *state)
+{
+    lzma_end(state);
+    free(state);
+}
+#define XZ_CODEC xz_open, xz_step, xz_close
+#else
+#define XZ_CODEC NULL, NULL, NULL
+#endif
+
+static const Codec CODECS[] = {
+    [PACKING_GZIP] = {"gzip", "\x1f\x8b", "zlib1g-dev", GZIP_CODEC},
+    [PACKING_ZSTD] = {"zstd", "\x28\xb5\x2f\xfd", "libzstd-dev", ZSTD_CODEC},
+    [PACKING_XZ] = {"xz", "\3757zXZ", "liblzma-dev", XZ_CODEC},
+};
+
+Packing packing_of(Span head)
+{
+    for (Packing packing = PACKING_GZIP; packing <= PACKING_XZ; packing++)
+        if (span_starts(head, CODECS[packing].magic)) return packing;
+    /* pzstd opens with a skippable frame. */
+    return span_starts(head, "\x50\x2a\x4d\x18") ? PACKING_ZSTD : PACKING_NONE;
+}
+
+const char *packing_name(Packing packing) { return CODECS[packing].name; }
+
+Unpacker *unpacker_new(Packing packing, Error *error)
+{
+    const Codec *codec = &CODECS[packing];
+    if (!codec->open) {
+        error_set(error, STATUS_INPUT, "this tprof cannot unpack %s: install %s and build it again",
+                  codec->name, codec->package);
+        return NULL;
+    }
+    Unpacker *unpacker = mem_alloc(sizeof *unpacker);
+    *unpacker = (Unpacker){codec, codec->open(), false};
+    return unpacker;
+}
+
+bool unpacker_run(Unpacker *unpacker, Span *input, Buf *out, size_t room)
+{
+    Flow flow = {span_head(*input, 1 << 30), buf_room(out, room), room};
+    Step step = unpacker->codec->step(unpacker->state, &flow);
+    if (flow.input.at != input->at || flow.room != room) unpacker->complete = step == STEP_END;
+    *input = span_between(flow.input.at, span_end(*input));
+    buf_grew(out, room - flow.room);
+    return step != STEP_DAMAGED;
+}
+
+bool unpacker_is_complete(const Unpacker *unpacker) { return unpacker->complete; }
+
+void unpacker_free(Unpacker *unpacker)
+{
+    if (unpacker) unpacker->codec->close(unpacker->state);
+    free(unpacker);
+}
+
+bool unpack_all(Packing packing, Span input, size_t limit, Buf *out, Error *error)
+{
+    Unpacker *unpacker = unpacker_new(packing, error);
+    if (!unpacker) return false;
+    bool moving = true;
+    while (moving && !unpacker->complete && out->len <= limit) {
+        size_t had = out->len;
+        size_t left = input.len;
+        moving =
+            unpacker_run(unpacker, &input, out, 1 << 20) && (out->len > had || input.len < left);
+    }
+    bool whole = moving && unpacker->complete && out->len <= limit;
+    unpacker_free(unpacker);
+    return whole || fail(error, STATUS_INPUT, "its %s data is %s", packing_name(packing),
+                         out->len > limit ? "too large" : "damaged");
+}

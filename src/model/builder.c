@@ -1,0 +1,264 @@
+#include "model/builder.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+void builder_init(Builder *builder, Profile *profile)
+{
+    *profile = (Profile){0};
+    *builder = (Builder){.profile = profile};
+    builder_module(builder, (Module){0});
+    builder_function(builder, (Function){.name = builder_string(builder, span_of("[no stack]"))});
+    builder_plain_location(builder, NO_STACK_FUNCTION, KIND_USER);
+    vec_push(profile->frames, (Frame){ROOT_FRAME, NO_STACK_LOCATION, 1});
+}
+
+void builder_free(Builder *builder)
+{
+    HashIndex *indexes[] = {&builder->functions, &builder->modules,  &builder->locations,
+                            &builder->contexts,  &builder->timeless, &builder->events,
+                            &builder->noted,     &builder->images};
+    for (size_t i = 0; i < COUNT_OF(indexes); i++) index_free(indexes[i]);
+    stack_index_free(&builder->stacks);
+    vec_free(builder->running);
+}
+
+size_t builder_bytes(const Builder *builder)
+{
+    /* Ordering and querying take at most about this much on top of each record. */
+    enum { PER_FRAME = 36, PER_SAMPLE = 32, PER_FUNCTION = 320 };
+    const Profile *profile = builder->profile;
+    size_t samples = profile->samples.len + profile->self_paths.len + profile->stated_paths.len;
+    return strings_bytes(&profile->strings) + profile->frames.len * (sizeof(Frame) + PER_FRAME) +
+           samples * (sizeof(Sample) + PER_SAMPLE) + profile->functions.len * PER_FUNCTION +
+           vec_bytes(profile->locations) + vec_bytes(profile->contexts) +
+           vec_bytes(profile->report_rows) + vec_bytes(profile->events) +
+           vec_bytes(profile->mappings) + index_bytes(&builder->locations) +
+           index_bytes(&builder->timeless) + index_bytes(&builder->stacks.children) +
+           builder->summary_bytes;
+}
+
+StrId builder_string(Builder *builder, Span text)
+{
+    return strings_intern(&builder->profile->strings, text);
+}
+
+StrId builder_optional(Builder *builder, Span text)
+{
+    return text.len ? builder_string(builder, text) : 0;
+}
+
+void builder_note(Builder *builder, const char *format, ...)
+{
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    StrId note = builder_string(builder, buf_span(&text));
+    (void)record_intern(&builder->noted, builder->profile->notes, sizeof note, note);
+    buf_free(&text);
+}
+
+Id builder_function(Builder *builder, Function function)
+{
+    return record_intern(&builder->functions, builder->profile->functions, offsetof(Function, kind),
+                         function);
+}
+
+Id builder_module(Builder *builder, Module module)
+{
+    return record_intern(&builder->modules, builder->profile->modules,
+                         offsetof(Module, seen_build_id), module);
+}
+
+Id builder_location(Builder *builder, Location location)
+{
+    return record_intern(&builder->locations, builder->profile->locations, sizeof location,
+                         location);
+}
+
+Id builder_plain_location(Builder *builder, Id function, FrameKind kind)
+{
+    return builder_location(builder, (Location){.address = UNKNOWN,
+                                                .offset = UNKNOWN,
+                                                .function = function,
+                                                .kind = kind,
+                                                .inlined = kind == KIND_INLINED});
+}
+
+Id builder_context(Builder *builder, Context context)
+{
+    return record_intern(&builder->contexts, builder->profile->contexts, sizeof context, context);
+}
+
+Id builder_stack(Builder *builder, const Id *locations, size_t count)
+{
+    return stacks_intern(&builder->profile->frames, &builder->stacks, locations, count);
+}
+
+/* "sched:sched_switch" is a tracepoint; "cycles:ppp" and "mem:0x1000" are not. */
+static bool names_tracepoint(Span name)
+{
+    Span rest = name;
+    Span group = span_field(&rest, ":");
+    Span second = span_field(&rest, ":");
+    return second.len && !span_has(group, "/") && !span_is(group, "mem") &&
+           !span_only(second, "ukhHGpPSDIWebR");
+}
+
+Id builder_event(Builder *builder, Span name, Format format)
+{
+    Profile *profile = builder->profile;
+    StrId id = builder_optional(builder, name);
+    uint64_t hash = hash_pair(id, id ? 0 : format);
+    HashProbe probe = index_probe(hash);
+    for (Id event = 0; (event = index_next(&builder->events, &probe)) != NO_ID;)
+        if (profile->events.at[event].name == id &&
+            (id || profile->events.at[event].format == format))
+            return event;
+    index_add(&builder->events, hash, (Id)profile->events.len);
+    vec_push(profile->events,
+             (Event){.name = id,
+                     .format = format,
+                     .kind = names_tracepoint(name) ? EVENT_TRACEPOINT : EVENT_SAMPLED,
+                     .stated_samples = UNKNOWN,
+                     .stated_weight = UNKNOWN});
+    vec_push(builder->running, (RunningTotal){0});
+    return (Id)profile->events.len - 1;
+}
+
+static void note_overflow(Builder *builder, Id event)
+{
+    builder->profile->partial = true;
+    builder_note(builder,
+                 "%s: the weights overflow what can be added up exactly; samples that did not fit "
+                 "were left out",
+                 event_label(builder->profile, event));
+}
+
+void builder_set_decimals(Builder *builder, Id event, uint32_t decimals)
+{
+    Profile *profile = builder->profile;
+    Event *record = &profile->events.at[event];
+    if (decimals <= record->decimals) return;
+    uint64_t factor = power_of_ten(decimals - record->decimals);
+    uint64_t total = multiply_known(builder->running.at[event].weight, factor);
+    if (total == UNKNOWN) {
+        builder_note(builder,
+                     "%s: the weights would overflow with fractions, so fractions were dropped",
+                     event_label(profile, event));
+        return;
+    }
+    builder->running.at[event].weight = total;
+    record->decimals = decimals;
+    vec_each (sample, profile->samples)
+        if (sample_context(profile, sample)->event == event) sample->weight *= factor;
+}
+
+bool builder_sample(Builder *builder, Sample sample)
+{
+    Profile *profile = builder->profile;
+    Id event = sample_context(profile, &sample)->event;
+    RunningTotal *running = &builder->running.at[event];
+    if (add_known(running->weight, sample.weight) == UNKNOWN ||
+        running->count + MAX(sample.count, 1) >= UINT32_MAX) {
+        note_overflow(builder, event);
+        return false;
+    }
+    running->weight += sample.weight;
+    running->count += MAX(sample.count, 1);
+    if (sample.time != UNKNOWN) {
+        vec_push(profile->samples, sample);
+        return true;
+    }
+    size_t known = profile->samples.len;
+    Id id = record_intern(&builder->timeless, profile->samples, offsetof(Sample, count), sample);
+    if (id < known) {
+        profile->samples.at[id].weight += sample.weight;
+        profile->samples.at[id].count += sample.count;
+    }
+    return true;
+}
+
+void builder_drop_samples(Builder *builder, size_t first)
+{
+    Profile *profile = builder->profile;
+    while (profile->samples.len > first) {
+        const Sample *sample = &profile->samples.at[--profile->samples.len];
+        RunningTotal *running = &builder->running.at[sample_context(profile, sample)->event];
+        running->weight -= sample->weight;
+        running->count -= MAX(sample->count, 1);
+    }
+}
+
+void builder_unpaired(Builder *builder, Unpaired unpaired)
+{
+    vec_each (known, builder->profile->unpaired) {
+        if (known->event == unpaired.event && known->name == unpaired.name) {
+            known->count += unpaired.count;
+            return;
+        }
+    }
+    vec_push(builder->profile->unpaired, unpaired);
+}
+
+void builder_listing(Builder *builder, Listing listing)
+{
+    builder->summary_bytes += sizeof listing + vec_bytes(listing.instructions);
+    vec_push(builder->profile->listings, listing);
+}
+
+void builder_line_table(Builder *builder, LineTable table)
+{
+    builder->summary_bytes += sizeof table + vec_bytes(table.lines) + vec_bytes(table.edges);
+    vec_push(builder->profile->line_tables, table);
+}
+
+void builder_image(Builder *builder, CodeImage image)
+{
+    Profile *profile = builder->profile;
+    size_t known = profile->images.len;
+    Id id = record_intern(&builder->images, profile->images, offsetof(CodeImage, machine), image);
+    CodeImage *kept = &profile->images.at[id];
+    if (id < known && image.lines.len + image.sources.len <= kept->lines.len + kept->sources.len) {
+        code_image_free(&image);
+        return;
+    }
+    if (id < known) code_image_free(kept);
+    *kept = image;
+    kept->bytes.at = arena_copy(&profile->strings.arena, image.bytes);
+    builder->summary_bytes +=
+        sizeof image + vec_bytes(image.lines) + vec_bytes(image.names) + vec_bytes(image.sources);
+}
+
+static Id separate_event(Builder *builder, const Report *report)
+{
+    const Profile *profile = builder->profile;
+    Buf name = {0};
+    buf_printf(&name, "%s (%s, report %zu)", event_label(profile, report->event),
+               report->host ? profile_text(profile, report->host) : "no host",
+               profile->reports.len + 1);
+    builder_note(builder,
+                 "percentages without an event count cannot be merged, so one report is kept as "
+                 "the event '%s'",
+                 buf_str(&name));
+    Id event = builder_event(builder, buf_span(&name), FORMAT_PERF_REPORT);
+    builder->profile->events.at[event].kind = EVENT_SAMPLED;
+    buf_free(&name);
+    return event;
+}
+
+Id builder_report(Builder *builder, Report report)
+{
+    Profile *profile = builder->profile;
+    /* The reports of one event all have weights, or there is only one: the first tells. */
+    vec_each (earlier, profile->reports) {
+        if (earlier->event != report.event || earlier->side != report.side) continue;
+        if (earlier->weight == UNKNOWN || report.weight == UNKNOWN)
+            report.event = separate_event(builder, &report);
+        break;
+    }
+    vec_push(profile->reports, report);
+    return (Id)profile->reports.len - 1;
+}

@@ -1,0 +1,50 @@
+/* What is known about one input file, beside its data. */
+#ifndef TPROF_MODEL_CAPTURE_H
+#define TPROF_MODEL_CAPTURE_H
+
+#include "model/samples.h"
+
+typedef enum {
+    REPAIR_UNPACKED,
+    REPAIR_UTF16,
+    REPAIR_BOM,
+    REPAIR_LINE_ENDS,
+    REPAIR_ESCAPES,
+    REPAIR_ODD_SPACES,
+    REPAIR_INVALID_UTF8,
+    REPAIR_ENTITIES,
+    REPAIR_LOG_TIMES,
+    REPAIR_QUOTES,
+    REPAIR_BARS,
+    REPAIR_WRAPPED,
+    REPAIR_ONE_LINE,
+    REPAIR_COUNT
+} Repair;
+
+typedef enum { FACT_COMMAND, FACT_PERF_VERSION, FACT_OS_RELEASE, FACT_ARCH, FACT_COUNT } Fact;
+
+enum { SKIPPED_LINES_KEPT = 5 };
+
+typedef struct {
+    uint64_t number;
+    StrId text;
+} SkippedLine;
+
+typedef struct {
+    StrId path;
+    StrId host;
+    bool host_stated; /* otherwise it is the file's name */
+    Side side;
+    uint32_t formats; /* one bit per Format */
+    uint32_t repairs; /* one bit per Repair */
+    StrId facts[FACT_COUNT];
+    uint64_t lost_samples;
+    uint64_t skipped_lines;
+    SkippedLine first_skipped[SKIPPED_LINES_KEPT];
+} Capture;
+
+const char *format_name(Format format);
+const char *repair_name(Repair repair);
+const char *fact_name(Fact fact);
+
+#endif

@@ -1,0 +1,157 @@
+#include "model/finish.h"
+
+#include "model/join.h"
+
+static void order_stacks(Profile *profile)
+{
+    Id *place = stacks_order(&profile->frames);
+    vec_each (sample, profile->samples) sample->stack = place[sample->stack];
+    vec_each (path, profile->self_paths) path->stack = place[path->stack];
+    vec_each (path, profile->stated_paths) path->stack = place[path->stack];
+    free(place);
+}
+
+/* Starts over where `basis` is better than what the totals rest on; NULL where it is worse. */
+static EventTotals *totals_on(Profile *profile, Id event, Side side, Basis basis)
+{
+    EventTotals *totals = &profile->events.at[event].totals[side];
+    if (totals->basis < basis)
+        *totals = (EventTotals){.basis = basis, .first_time = UNKNOWN, .last_time = UNKNOWN};
+    return totals->basis == basis ? totals : NULL;
+}
+
+static void add_features(const Profile *profile, EventTotals *totals, const Sample *sample)
+{
+    const Context *context = sample_context(profile, sample);
+    totals->has_comm |= context->comm != 0;
+    totals->has_tid |= context->tid != NO_NUMBER;
+    totals->has_cpu |= context->cpu != NO_NUMBER;
+    if (sample->stack == ROOT_FRAME ||
+        (totals->has_stacks && totals->has_dso && totals->has_symbols))
+        return;
+    const Function *leaf = &profile->functions.at[frame_location(profile, sample->stack)->function];
+    totals->has_stacks |= profile->frames.at[sample->stack].parent != ROOT_FRAME;
+    totals->has_symbols |= leaf->name || leaf->serial;
+    totals->has_dso |= leaf->dso != 0;
+}
+
+static void add_samples(Profile *profile)
+{
+    vec_each (sample, profile->samples) {
+        const Context *context = sample_context(profile, sample);
+        EventTotals *totals = totals_on(profile, context->event, context->side, BASIS_SAMPLES);
+        totals->weight += sample->weight;
+        totals->samples = add_known(totals->samples, sample->count ? sample->count : UNKNOWN);
+        totals->has_payload |= sample->payload != 0;
+        add_features(profile, totals, sample);
+        if (sample->time == UNKNOWN) continue;
+        totals->first_time = MIN(totals->first_time, sample->time);
+        if (totals->last_time == UNKNOWN || sample->time > totals->last_time)
+            totals->last_time = sample->time;
+    }
+}
+
+static bool is_stated_host(const Profile *profile, StrId host)
+{
+    vec_each (capture, profile->captures)
+        if (capture->host == host && capture->host_stated) return true;
+    return false;
+}
+
+static bool same_recording(const Profile *profile, const Report *a, const Report *b)
+{
+    return a->event == b->event && a->side == b->side && a->weight == b->weight &&
+           a->samples == b->samples &&
+           (a->host == b->host || !is_stated_host(profile, a->host) ||
+            !is_stated_host(profile, b->host));
+}
+
+/* Of several reports of one recording, the first with call graphs, or else the first, counts. */
+static bool repeats_another(const Profile *profile, const Report *report)
+{
+    vec_each (other, profile->reports) {
+        bool better = other->has_graph != report->has_graph ? other->has_graph : other < report;
+        if (better && same_recording(profile, report, other)) return true;
+    }
+    return false;
+}
+
+static void add_reports(Builder *builder)
+{
+    Profile *profile = builder->profile;
+    vec_each (report, profile->reports) {
+        EventTotals *totals = totals_on(profile, report->event, report->side, BASIS_REPORT);
+        report->factor = totals && !repeats_another(profile, report);
+        if (report->factor == 0) {
+            builder_note(
+                builder, "%s: a report was not added, as %s", event_label(profile, report->event),
+                totals ? "another has the same totals" : "the event's samples are loaded too");
+            continue;
+        }
+        totals->weight = add_known(totals->weight, report->weight);
+        totals->samples = add_known(totals->samples, report->samples);
+    }
+    vec_each (report, profile->reports) {
+        uint64_t whole = profile->events.at[report->event].totals[report->side].weight;
+        if (whole && whole != UNKNOWN) report->factor *= (double)report->weight / (double)whole;
+    }
+    vec_each (path, profile->self_paths) {
+        const Context *context = sample_context(profile, path);
+        EventTotals *totals = totals_on(profile, context->event, context->side, BASIS_REPORT);
+        if (totals) add_features(profile, totals, path);
+    }
+}
+
+static void add_summary(Profile *profile, Id event, Id function, Basis basis, RunningTotal sum)
+{
+    EventTotals *totals = totals_on(profile, event, SIDE_CURRENT, basis);
+    if (!totals) return;
+    const Event *record = &profile->events.at[event];
+    totals->weight = record->stated_weight != UNKNOWN ? record->stated_weight
+                                                      : add_known(totals->weight, sum.weight);
+    totals->samples = record->stated_samples != UNKNOWN ? record->stated_samples
+                                                        : add_known(totals->samples, sum.count);
+    totals->has_symbols = true;
+    totals->has_dso |= profile->functions.at[function].dso != 0;
+}
+
+static void add_summaries(Profile *profile)
+{
+    vec_each (listing, profile->listings)
+        add_summary(profile, listing->event, listing->function, BASIS_LISTINGS,
+                    (RunningTotal){listing->weight, listing->samples});
+    vec_each (table, profile->line_tables) {
+        uint64_t samples = line_table_samples(table);
+        add_summary(
+            profile, table->event, table->function, BASIS_LINES,
+            (RunningTotal){samples != UNKNOWN ? samples : line_table_weight(table), samples});
+    }
+}
+
+static void mark_many_hosts(Profile *profile)
+{
+    StrId *first_host = mem_zeroed(profile->events.len, sizeof *first_host);
+    vec_each (context, profile->contexts) {
+        if (context->side != SIDE_CURRENT) continue;
+        if (!first_host[context->event]) first_host[context->event] = context->host;
+        profile->events.at[context->event].totals[SIDE_CURRENT].many_hosts |=
+            first_host[context->event] != context->host;
+    }
+    free(first_host);
+}
+
+void profile_finish(Builder *builder)
+{
+    Profile *profile = builder->profile;
+    stack_index_free(&builder->stacks);
+    builder->stacks = (StackIndex){0};
+    index_free(&builder->locations);
+    join_baseline(profile);
+    join_summaries(builder);
+    order_stacks(profile);
+    add_samples(profile);
+    add_reports(builder);
+    add_summaries(profile);
+    mark_many_hosts(profile);
+    builder_free(builder);
+}

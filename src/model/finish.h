@@ -1,0 +1,11 @@
+/* Turns what the builder collected into a profile that can be queried. */
+#ifndef TPROF_MODEL_FINISH_H
+#define TPROF_MODEL_FINISH_H
+
+#include "model/builder.h"
+
+/* Joins summaries and a baseline to their functions, orders the stacks, adds up each event, and
+ * frees the builder. */
+void profile_finish(Builder *builder);
+
+#endif

@@ -1,0 +1,16 @@
+/* Deciding that functions from different captures are the same function. */
+#ifndef TPROF_MODEL_JOIN_H
+#define TPROF_MODEL_JOIN_H
+
+#include "model/builder.h"
+
+/* Gives listings and line tables, which often lack a DSO, to the sampled function of their name,
+ * and drops those that repeat an earlier one. */
+void join_summaries(Builder *builder);
+
+/* Lets a function that only the baseline has stand for one that only the current capture has,
+ * where they differ just in what changes between builds and runs: clone suffixes, hashes, JIT
+ * tiers and line numbers, library versions, pids, or the program's file name. */
+void join_baseline(Profile *profile);
+
+#endif

@@ -1,0 +1,28 @@
+/* The envelope of a pack, which its reader and writer share. doc/pack-format.md specifies it all.
+ * The values of the model's enums are stored, so new ones go at their end. */
+#ifndef TPROF_MODEL_PACK_H
+#define TPROF_MODEL_PACK_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#define PACK_MAGIC "\x89TPROF\r\n"
+enum { PACK_VERSION = 1, PACK_HEADER_SIZE = 36 };
+
+typedef struct {
+    uint64_t body_size, packed_size;
+    uint32_t checksum;
+} PackHeader;
+
+/* Adds the header and the compressed body. */
+bool pack_seal(Span body, Buf *out, Error *error);
+bool pack_read_header(Span bytes, PackHeader *header, Error *error);
+bool pack_unseal(const PackHeader *header, Span packed, Buf *body, Error *error);
+
+static inline uint64_t zigzag(uint64_t difference)
+{
+    return difference << 1 ^ (0 - (difference >> 63));
+}
+static inline uint64_t unzigzag(uint64_t stored) { return stored >> 1 ^ (0 - (stored & 1)); }
+
+#endif

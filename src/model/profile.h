@@ -1,0 +1,104 @@
+/* Everything that was loaded. Only the builder writes it; afterwards it never changes. */
+#ifndef TPROF_MODEL_PROFILE_H
+#define TPROF_MODEL_PROFILE_H
+
+#include "model/capture.h"
+#include "model/code.h"
+#include "model/stacks.h"
+#include "model/summaries.h"
+
+typedef struct {
+    Strings strings;
+    VEC(Function) functions;
+    VEC(Module) modules;
+    VEC(Mapping) mappings;
+    VEC(Location) locations;
+    FrameVec frames;
+    VEC(Context) contexts;
+    VEC(Event) events;
+    SampleVec samples;
+    VEC(Unpaired) unpaired;
+
+    VEC(Report) reports;
+    VEC(ReportRow) report_rows;
+    /* Paths through the reports' graphs, shaped like samples so that filters and trees work on
+     * them. Their `payload` is the index of their row. */
+    SampleVec self_paths;   /* each row's Self, split by stack; every row has at least one */
+    SampleVec stated_paths; /* the rows' own trees in a report with Children; these overlap */
+    VEC(Listing) listings;
+    VEC(LineTable) line_tables;
+    VEC(CodeImage) images;
+
+    VEC(Capture) captures;
+    VEC(StrId) notes;
+    bool partial;
+} Profile;
+
+void profile_free(Profile *profile);
+
+static inline const char *profile_text(const Profile *profile, StrId id)
+{
+    return strings_text(&profile->strings, id);
+}
+static inline Span profile_span(const Profile *profile, StrId id)
+{
+    return strings_span(&profile->strings, id);
+}
+static inline const char *function_name(const Profile *profile, Id function)
+{
+    return profile_text(profile, profile->functions.at[function].name);
+}
+static inline const char *function_dso(const Profile *profile, Id function)
+{
+    return profile_text(profile, profile->functions.at[function].dso);
+}
+static inline const Location *frame_location(const Profile *profile, Id frame)
+{
+    return &profile->locations.at[profile->frames.at[frame].location];
+}
+static inline const Context *sample_context(const Profile *profile, const Sample *sample)
+{
+    return &profile->contexts.at[sample->context];
+}
+static inline const EventTotals *event_totals(const Profile *profile, Id event)
+{
+    return &profile->events.at[event].totals[SIDE_CURRENT];
+}
+
+/* Names for people: these are never NULL. */
+const char *function_label(const Profile *profile, Id function);
+const char *event_label(const Profile *profile, Id event);
+
+/* The function's listing or line table, of `event` if there are several; or NULL. */
+const Listing *profile_listing(const Profile *profile, Id function, Id event);
+const LineTable *profile_line_table(const Profile *profile, Id function, Id event);
+
+/* Of the events with the best basis, the one with the most samples. */
+Id profile_default_event(const Profile *profile);
+/* The baseline's counterpart of `event`, or NO_ID. */
+Id profile_baseline_event(const Profile *profile, Id event);
+bool profile_has_baseline(const Profile *profile);
+uint64_t profile_skipped_lines(const Profile *profile);
+uint64_t profile_lost_samples(const Profile *profile);
+
+/* How often a line ran: the sum of its outgoing edges. Fills one count per line; all are UNKNOWN
+ * where the table has no control-flow graph. The caller frees them. */
+uint64_t *line_table_executions(const LineTable *table);
+/* Samples, and the estimated microseconds, of a whole table; UNKNOWN where it has none. */
+uint64_t line_table_samples(const LineTable *table);
+uint64_t line_table_weight(const LineTable *table);
+
+/* Sums and products in which UNKNOWN, and overflow, give UNKNOWN. */
+static inline uint64_t add_known(uint64_t a, uint64_t b)
+{
+    return a + b < a || a == UNKNOWN || b == UNKNOWN ? UNKNOWN : a + b;
+}
+
+static inline uint64_t multiply_known(uint64_t a, uint64_t b)
+{
+    uint64_t product = 0;
+    return a == UNKNOWN || b == UNKNOWN || __builtin_mul_overflow(a, b, &product) ? UNKNOWN
+                                                                                  : product;
+}
+
+#endif
