@@ -1,0 +1,20 @@
+/* Source lines and inlined functions from DWARF, through libdw where the build has it. */
+#ifndef TPROF_BINARY_DEBUG_INFO_H
+#define TPROF_BINARY_DEBUG_INFO_H
+
+#include "binary/elf_file.h"
+
+typedef struct DebugInfo DebugInfo;
+typedef VEC(const char *) InlinedNames;
+
+/* NULL, with the cause, where the file has no DWARF that can be read. */
+DebugInfo *debug_info_open(const ElfFile *file, Error *error);
+void debug_info_close(DebugInfo *info);
+/* The line that the instruction at `address` comes from. Strings last as long as `info`. */
+bool debug_info_line(DebugInfo *info, uint64_t address, const char **file, uint32_t *line);
+/* Sets `names` to the functions inlined at `address`, innermost first. */
+void debug_info_inlined(DebugInfo *info, uint64_t address, InlinedNames *names);
+/* libdw's own handle, for unwinding. */
+struct Dwarf *debug_info_handle(const DebugInfo *info);
+
+#endif

@@ -1,0 +1,66 @@
+#include "binary/debug_sections.h"
+
+#include "base/unpack.h"
+
+enum { COMPRESSED_WITH_ZSTD = 2 };
+#define LARGEST_SECTION ((size_t)2 << 30)
+
+static void unpack_section(const ElfFile *file, Elf_Scn *section, GElf_Shdr *header, Arena *arena)
+{
+    GElf_Chdr packing;
+    if (!gelf_getchdr(section, &packing)) return;
+    if (packing.ch_type != COMPRESSED_WITH_ZSTD) {
+        if (file->type == ET_REL) elf_compress(section, 0, 0);
+        return;
+    }
+    Elf_Data *data = elf_getdata(section, NULL);
+    Span packed = span_from((Span){data->d_buf, data->d_size},
+                            gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT));
+    Buf content = {0};
+    Error ignored;
+    if (unpack_all(PACKING_ZSTD, packed, MIN(packing.ch_size, LARGEST_SECTION), &content,
+                   &ignored)) {
+        data->d_buf = memcpy(arena_alloc(arena, content.len), buf_str(&content), content.len);
+        data->d_size = header->sh_size = content.len;
+        data->d_type = ELF_T_BYTE;
+        header->sh_flags &= ~(uint64_t)SHF_COMPRESSED;
+        gelf_update_shdr(section, header);
+    }
+    buf_free(&content);
+}
+
+static size_t relocated_size(uint32_t machine, uint32_t type)
+{
+    if (machine == EM_X86_64)
+        return type == R_X86_64_64 ? 8 : type == R_X86_64_32 || type == R_X86_64_32S ? 4 : 0;
+    if (machine == EM_AARCH64) return type == R_AARCH64_ABS64 ? 8 : type == R_AARCH64_ABS32 ? 4 : 0;
+    return 0;
+}
+
+static void relocate(const ElfFile *file, Elf_Scn *relocations, Elf_Scn *target)
+{
+    GElf_Shdr header;
+    Elf_Data *data =
+        gelf_getshdr(target, &header) && strstr(elf_file_section_name(file, &header), ".debug_")
+            ? elf_getdata(target, NULL)
+            : NULL;
+    Relocation entry;
+    for (size_t i = 0; data && data->d_buf && elf_file_relocation(file, relocations, i, &entry);
+         i++) {
+        size_t size = relocated_size(file->machine, entry.type);
+        if (entry.offset > data->d_size || size > data->d_size - entry.offset) continue;
+        for (size_t byte = 0; byte < size; byte++)
+            ((uint8_t *)data->d_buf)[entry.offset + byte] = (uint8_t)(entry.value >> 8 * byte);
+    }
+}
+
+void prepare_debug_sections(const ElfFile *file, Arena *arena)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_file_next(file, section, &header));)
+        if (header.sh_flags & SHF_COMPRESSED) unpack_section(file, section, &header, arena);
+    for (Elf_Scn *section = NULL;
+         file->type == ET_REL && (section = elf_file_next(file, section, &header));)
+        if (header.sh_type == SHT_RELA)
+            relocate(file, section, elf_getscn(file->elf, header.sh_info));
+}

@@ -1,0 +1,156 @@
+#include "binary/disassemble.h"
+
+#include "base/buf.h"
+#include "binary/x86_length.h"
+
+#include <capstone.h>
+#include <elf.h>
+#include <inttypes.h>
+
+typedef struct {
+    uint32_t machine;
+    cs_arch arch;
+    unsigned mode;
+    size_t step; /* over bytes that can't be decoded */
+} Architecture;
+
+static const Architecture architectures[] = {
+    {EM_X86_64, CS_ARCH_X86, CS_MODE_64, 1},
+    {EM_386, CS_ARCH_X86, CS_MODE_32, 1},
+#if CS_API_MAJOR >= 6
+    {EM_AARCH64, CS_ARCH_AARCH64, CS_MODE_ARM, 4},
+#else
+    {EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM, 4},
+#endif
+    {EM_PPC64, CS_ARCH_PPC, CS_MODE_64, 4},
+#if CS_API_MAJOR == 5
+    {EM_RISCV, CS_ARCH_RISCV, CS_MODE_RISCV64 | CS_MODE_RISCVC, 2},
+#endif
+};
+
+static bool is_one_of(Span word, const char *words)
+{
+    for (Span rest = span_of(words); rest.len;)
+        if (span_equal(span_word(&rest), word)) return true;
+    return false;
+}
+
+Span instruction_mnemonic(Span text, Span *operands)
+{
+    Span word = span_word(&text);
+    while (text.len && is_one_of(word, "notrack bnd lock rep repz repe repnz repne cs ds data16"))
+        word = span_word(&text);
+    *operands = span_trim(text);
+    return word;
+}
+
+bool mnemonic_calls(Span mnemonic)
+{
+    return span_starts(mnemonic, "call") || is_one_of(mnemonic, "bl blr blx blraa bctrl jal jalr");
+}
+
+bool mnemonic_jumps(Span mnemonic)
+{
+    if (mnemonic_calls(mnemonic)) return false;
+    return span_first(mnemonic) == 'j' || span_starts(mnemonic, "b.") ||
+           span_starts(mnemonic, "loop") ||
+           is_one_of(
+               mnemonic,
+               "b br cbz cbnz tbz tbnz beq bne blt ble bgt bge bltu bgeu beqz bnez bdnz bctr");
+}
+
+/* "0x2f(%rip)" or "[rip + 0x2f]". */
+static uint64_t relative_reference(Span operands, uint64_t next)
+{
+    Span before;
+    Span after;
+    uint64_t distance = 0;
+    if (span_split(operands, "[rip", NULL, &after)) {
+        Span inside = span_field(&after, "]");
+        span_to_number(span_last_word(&inside), &distance);
+        return span_has(inside, "-") ? next - distance : next + distance;
+    }
+    if (!span_split(operands, "(%rip)", &before, NULL)) return UNKNOWN;
+    Span number = span_last_word(&before);
+    span_eat(&number, "*");
+    bool backwards = span_eat(&number, "-");
+    span_to_number(number, &distance);
+    return backwards ? next - distance : next + distance;
+}
+
+static void format_instruction(const CodeImage *image, const cs_insn *instruction, Buf *text,
+                               Decoded *decoded)
+{
+    Span operands = span_of(instruction->op_str);
+    Span unused;
+    Span mnemonic = instruction_mnemonic(span_of(instruction->mnemonic), &unused);
+    Span leading = operands;
+    Span last = span_last_word(&leading);
+    span_eat(&last, "#");
+    bool direct = (mnemonic_calls(mnemonic) || mnemonic_jumps(mnemonic)) &&
+                  span_to_number(last, &decoded->reference);
+    if (!direct)
+        decoded->reference = relative_reference(operands, decoded->address + decoded->size);
+    buf_printf(text, operands.len ? "%s " : "%s", instruction->mnemonic);
+    if (direct)
+        buf_printf(text, "%.*s%s%" PRIx64, SPAN_ARG(leading), leading.len ? " " : "",
+                   decoded->reference);
+    else buf_add(text, operands);
+    if (!direct && decoded->reference != UNKNOWN)
+        buf_printf(text, " # %" PRIx64, decoded->reference);
+    size_t rank = vec_rank(image->names, decoded->address);
+    if (rank && image->names.at[rank - 1].address == decoded->address)
+        buf_printf(text, " <%s>", image->names.at[rank - 1].name);
+}
+
+static Decoded decode_one(const CodeImage *image, const Architecture *architecture, csh handle,
+                          cs_insn *instruction, size_t at, Buf *text)
+{
+    Span code = span_from(image->bytes, at);
+    Decoded decoded = {.address = image->address + at, .reference = UNKNOWN};
+    X86Shape shape = image->machine == EM_X86_64 ? x86_shape(code) : (X86Shape){0};
+    const uint8_t *bytes = (const uint8_t *)code.at;
+    size_t left = code.len;
+    uint64_t address = decoded.address;
+    bool known = cs_disasm_iter(handle, &bytes, &left, &address, instruction) &&
+                 !(shape.misread && CS_API_MAJOR < 5);
+    if (known && (!shape.vector || instruction->size == shape.length)) {
+        decoded.size = instruction->size;
+        if (shape.untracked && !strstr(instruction->mnemonic, "notrack"))
+            buf_text(text, "notrack ");
+        format_instruction(image, instruction, text, &decoded);
+        return decoded;
+    }
+    decoded.size = (uint32_t)MIN(shape.length ? shape.length : architecture->step, code.len);
+    for (size_t i = 0; i < decoded.size; i++)
+        buf_printf(text, "%s0x%02x", i ? "," : ".byte ", (uint8_t)code.at[i]);
+    return decoded;
+}
+
+bool disassemble(const CodeImage *image, bool intel, Arena *arena, DecodedVec *out, Error *error)
+{
+    const Architecture *architecture = architectures;
+    while (architecture < architectures + COUNT_OF(architectures) &&
+           architecture->machine != image->machine)
+        architecture++;
+    csh handle = 0;
+    if (architecture == architectures + COUNT_OF(architectures) ||
+        cs_open(architecture->arch, (cs_mode)architecture->mode, &handle) != CS_ERR_OK)
+        return fail(error, STATUS_INPUT,
+                    "this build of capstone cannot disassemble ELF machine %" PRIu32,
+                    image->machine);
+    if (architecture->arch == CS_ARCH_X86)
+        cs_option(handle, CS_OPT_SYNTAX, intel ? CS_OPT_SYNTAX_INTEL : CS_OPT_SYNTAX_ATT);
+    cs_insn *instruction = cs_malloc(handle);
+    Buf text = {0};
+    for (size_t at = 0; instruction && at < image->bytes.len; at += vec_last(*out).size) {
+        buf_clear(&text);
+        Decoded decoded = decode_one(image, architecture, handle, instruction, at, &text);
+        decoded.text = arena_copy(arena, buf_span(&text));
+        vec_push(*out, decoded);
+    }
+    buf_free(&text);
+    if (instruction) cs_free(instruction, 1);
+    cs_close(&handle);
+    return true;
+}

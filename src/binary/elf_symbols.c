@@ -1,0 +1,124 @@
+#include "binary/elf_symbols.h"
+
+#include <inttypes.h>
+
+static bool in_code_section(const ElfFile *file, const GElf_Sym *symbol)
+{
+    GElf_Shdr header;
+    return gelf_getshdr(elf_getscn(file->elf, symbol->st_shndx), &header) &&
+           header.sh_flags & SHF_EXECINSTR;
+}
+
+static void add_symbol(const ElfFile *file, const GElf_Sym *entry, const char *name,
+                       Symbols *symbols)
+{
+    unsigned type = GELF_ST_TYPE(entry->st_info);
+    unsigned binding = GELF_ST_BIND(entry->st_info);
+    /* Names that start with '$' mark where Arm code and data alternate. */
+    if (!name || !*name || *name == '$' || entry->st_shndx == SHN_UNDEF ||
+        entry->st_shndx == SHN_ABS)
+        return;
+    bool label = type == STT_NOTYPE && GELF_ST_VISIBILITY(entry->st_other) == STV_DEFAULT &&
+                 in_code_section(file, entry);
+    bool code = type == STT_FUNC || type == STT_GNU_IFUNC || label;
+    if (!code && (type != STT_OBJECT || !entry->st_size)) return;
+    uint64_t start =
+        elf_file_symbol_address(file, entry) & ~(uint64_t)(code && file->machine == EM_ARM);
+    symbols_add(symbols, (Symbol){.start = start,
+                                  .size = entry->st_size,
+                                  .name = name,
+                                  .is_code = code,
+                                  .binding = binding == STB_WEAK    ? BINDING_WEAK
+                                             : binding == STB_LOCAL ? BINDING_LOCAL
+                                                                    : BINDING_GLOBAL});
+}
+
+void elf_add_symbols(const ElfFile *file, Symbols *symbols)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_file_next(file, section, &header));) {
+        Elf_Data *data = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM
+                             ? elf_getdata(section, NULL)
+                             : NULL;
+        GElf_Sym entry;
+        for (int i = 0; data && gelf_getsym(data, i, &entry); i++)
+            add_symbol(file, &entry, elf_strptr(file->elf, header.sh_link, entry.st_name), symbols);
+    }
+}
+
+void elf_add_slots(const ElfFile *file, Symbols *slots)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_file_next(file, section, &header));) {
+        GElf_Shdr target = {0};
+        if (header.sh_type != SHT_RELA && header.sh_type != SHT_REL) continue;
+        if (file->type == ET_REL &&
+            (!gelf_getshdr(elf_getscn(file->elf, header.sh_info), &target) ||
+             !(target.sh_flags & SHF_EXECINSTR)))
+            continue;
+        Relocation entry;
+        for (size_t i = 0; elf_file_relocation(file, section, i, &entry); i++) {
+            bool indirect = file->machine == EM_X86_64 && entry.type == R_X86_64_IRELATIVE;
+            if (indirect) entry.name = arena_printf(&slots->names, "*ABS*+0x%" PRIx64, entry.value);
+            if (*entry.name)
+                symbols_add(slots, (Symbol){.start = target.sh_addr + entry.offset,
+                                            .size = 1,
+                                            .name = entry.name});
+        }
+    }
+    symbols_finish(slots);
+}
+
+static void add_entry(Symbols *symbols, uint64_t start, uint64_t size, const char *name)
+{
+    symbols_add(symbols, (Symbol){.start = start,
+                                  .size = size,
+                                  .name = arena_printf(&symbols->names, "%s@plt", name),
+                                  .is_code = true,
+                                  .binding = BINDING_GLOBAL});
+}
+
+/* Each entry holds a "jmp *slot(%rip)", wherever the linker put it and in whatever order. */
+static void add_x86_entries(const ElfFile *file, const char *name, const Symbols *slots,
+                            Symbols *symbols)
+{
+    enum { JUMP_SIZE = 6 };
+    GElf_Shdr header;
+    if (!elf_file_section(file, name, &header)) return;
+    Span code = elf_file_bytes(file, header.sh_addr, header.sh_size);
+    size_t size = header.sh_entsize == 8 ? 8 : 16;
+    for (size_t at = 0; at + size <= code.len; at += size) {
+        size_t jump = span_find((Span){code.at + at, size}, "\xff\x25");
+        int32_t distance = 0;
+        if (jump > size - JUMP_SIZE) continue;
+        memcpy(&distance, code.at + at + jump + 2, sizeof distance);
+        const Symbol *slot =
+            symbols_at(slots, header.sh_addr + at + jump + JUMP_SIZE + (uint64_t)(int64_t)distance);
+        if (slot) add_entry(symbols, header.sh_addr + at, size, slot->name);
+    }
+}
+
+/* Elsewhere, entries follow a header in the order of their relocations. */
+static void add_ordered_entries(const ElfFile *file, uint64_t header_size, Symbols *symbols)
+{
+    enum { ENTRY_SIZE = 16 };
+    GElf_Shdr table;
+    GElf_Shdr header;
+    Elf_Scn *section =
+        elf_file_section(file, file->machine == EM_386 ? ".rel.plt" : ".rela.plt", &header);
+    Relocation entry;
+    if (!section || !elf_file_section(file, ".plt", &table)) return;
+    for (size_t i = 0; elf_file_relocation(file, section, i, &entry); i++)
+        if (*entry.name)
+            add_entry(symbols, table.sh_addr + header_size + i * ENTRY_SIZE, ENTRY_SIZE,
+                      entry.name);
+}
+
+void elf_add_plt(const ElfFile *file, const Symbols *slots, Symbols *symbols)
+{
+    static const char *const tables[] = {".plt", ".plt.sec", ".plt.got"};
+    if (file->machine == EM_AARCH64 || file->machine == EM_RISCV || file->machine == EM_386)
+        add_ordered_entries(file, file->machine == EM_386 ? 16 : 32, symbols);
+    for (size_t i = 0; file->machine == EM_X86_64 && i < COUNT_OF(tables); i++)
+        add_x86_entries(file, tables[i], slots, symbols);
+}

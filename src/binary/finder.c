@@ -1,0 +1,277 @@
+#include "binary/finder.h"
+
+#include "base/files.h"
+#include "binary/debuginfod.h"
+#include "binary/unwind.h"
+
+#include <dirent.h>
+#include <sys/utsname.h>
+
+enum { LARGEST_INDEX = 64 << 20, MAX_CACHED_BUILDS = 16 };
+
+static const char *keep(Finder *finder, Span text)
+{
+    return strings_text(&finder->paths, strings_intern(&finder->paths, text));
+}
+
+PRINTF_LIKE(3) static void add_place(Finder *finder, Places *places, const char *format, ...)
+{
+    Buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    const char *path = keep(finder, buf_span(&text));
+    buf_free(&text);
+    vec_each (place, *places)
+        if (*place == path) return;
+    vec_push(*places, path);
+}
+
+static Span directory_of(Span path)
+{
+    return span_has(path, "/") ? span_head(path, span_find_last(path, "/")) : span_of(".");
+}
+
+void finder_add_capture(Finder *finder, const char *path)
+{
+    add_place(finder, &finder->capture_dirs, "%.*s", SPAN_ARG(directory_of(span_of(path))));
+}
+
+static const char *cache_dir(Finder *finder)
+{
+    const char *chosen = getenv("PERF_BUILDID_DIR");
+    const char *home = getenv("HOME");
+    return chosen ? chosen : arena_printf(&finder->arena, "%s/.debug", home ? home : "");
+}
+
+static bool is_build_id(const char *text)
+{
+    return text && strlen(text) > 2 && span_only(span_of(text), "0123456789abcdef");
+}
+
+const char *finder_cached(Finder *finder, const char *build_id, const char *name)
+{
+    return is_build_id(build_id) ? arena_printf(&finder->arena, "%s/.build-id/%.2s/%s/%s",
+                                                cache_dir(finder), build_id, build_id + 2, name)
+                                 : NULL;
+}
+
+static void add_nearby(Finder *finder, Span name, Places *places)
+{
+    if (finder->options.symfs)
+        add_place(finder, places, "%s/%.*s", finder->options.symfs, SPAN_ARG(name));
+    vec_each (directory, finder->capture_dirs)
+        add_place(finder, places, "%s/%.*s", *directory, SPAN_ARG(name));
+}
+
+static void add_path(Finder *finder, Span path, Places *places)
+{
+    const char *symfs = finder->options.symfs;
+    if (symfs)
+        add_place(finder, places, "%s%s%.*s", symfs, span_first(path) == '/' ? "" : "/",
+                  SPAN_ARG(path));
+    if (symfs) add_place(finder, places, "%s/%.*s", symfs, SPAN_ARG(span_base_name(path)));
+    if (span_has(path, "/")) add_place(finder, places, "%.*s", SPAN_ARG(path));
+}
+
+void finder_plain_places(Finder *finder, const char *path, Places *places)
+{
+    add_path(finder, span_of(path), places);
+    add_nearby(finder, span_base_name(span_of(path)), places);
+}
+
+static void add_kernel(Finder *finder, const char *release, Places *places)
+{
+    static const char *const usual[][2] = {{"/boot/vmlinux-", ""},
+                                           {"/usr/lib/debug/boot/vmlinux-", ""},
+                                           {"/usr/lib/debug/lib/modules/", "/vmlinux"},
+                                           {"/lib/modules/", "/build/vmlinux"}};
+    add_nearby(finder, span_of("vmlinux"), places);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        add_place(finder, places, "%s%s%s%s", finder->options.symfs ? finder->options.symfs : "",
+                  usual[i][0], release, usual[i][1]);
+}
+
+/* The kernel writes a module's dashes as underscores. */
+static bool is_module_file(Span path, Span module)
+{
+    Span name = span_base_name(path);
+    for (size_t i = 0; i < module.len; i++)
+        if (i == name.len ||
+            (name.at[i] != module.at[i] && (name.at[i] != '-' || module.at[i] != '_')))
+            return false;
+    return span_starts(span_from(name, module.len), ".ko");
+}
+
+static void add_kernel_module(Finder *finder, Span module, const char *release, Places *places)
+{
+    const char *file = arena_printf(&finder->arena, "%.*s.ko", SPAN_ARG(module));
+    const char *tree = arena_printf(&finder->arena, "%s/lib/modules/%s",
+                                    finder->options.symfs ? finder->options.symfs : "", release);
+    add_nearby(finder, span_of(file), places);
+    if (finder->options.vmlinux)
+        add_place(finder, places, "%.*s/%s",
+                  SPAN_ARG(directory_of(span_of(finder->options.vmlinux))), file);
+    Buf index = {0};
+    read_regular(arena_printf(&finder->arena, "%s/modules.dep", tree), LARGEST_INDEX, &index);
+    for (Span rest = buf_span(&index); rest.len;) {
+        Span line = span_field(&rest, "\n");
+        Span path = span_field(&line, ":");
+        if (is_module_file(path, module))
+            add_place(finder, places, "%s/%.*s", tree, SPAN_ARG(path));
+    }
+    buf_free(&index);
+}
+
+/* Text captures have no build-ids, but the cache is also filed by path. */
+static void add_cached_builds(Finder *finder, Span path, Places *places)
+{
+    const char *directory =
+        arena_printf(&finder->arena, "%s%.*s", cache_dir(finder), SPAN_ARG(path));
+    DIR *builds = span_first(path) == '/' ? opendir(directory) : NULL;
+    size_t had = places->len;
+    for (const struct dirent *build = NULL;
+         builds && places->len < had + MAX_CACHED_BUILDS && (build = readdir(builds));)
+        if (is_build_id(build->d_name))
+            add_place(finder, places, "%s/%s/elf", directory, build->d_name);
+    if (builds) closedir(builds);
+}
+
+static void add_fetched(Finder *finder, Fetch what, const char *build_id, Places *places)
+{
+    Buf path = {0};
+    Error error;
+    if (!finder->options.debuginfod || !is_build_id(build_id)) return;
+    if (debuginfod_fetch(what, build_id, &path, &error))
+        add_place(finder, places, "%s", buf_str(&path));
+    else add_place(finder, places, "debuginfod: %s", error.message);
+    buf_free(&path);
+}
+
+void finder_places(Finder *finder, const char *dso, const char *build_id, const char *release,
+                   Places *places)
+{
+    struct utsname system = {0};
+    if (!release && uname(&system) == 0) release = system.release;
+    Span path = span_of(dso);
+    span_chop(&path, " (deleted)");
+    bool kernel = span_starts(path, "[kernel") || span_starts(span_base_name(path), "vmlinux");
+    if (kernel && finder->options.vmlinux) add_place(finder, places, "%s", finder->options.vmlinux);
+    if (span_first(path) != '[') add_path(finder, path, places);
+    if (is_build_id(build_id))
+        add_place(finder, places, "%s",
+                  finder_cached(finder, build_id, span_is(path, "[vdso]") ? "vdso" : "elf"));
+    Span module = path;
+    if (kernel) add_kernel(finder, release ? release : "", places);
+    else if (!span_eat(&module, "[")) add_nearby(finder, span_base_name(path), places);
+    else if (span_chop(&module, "]") && !span_is(module, "vdso") && !span_is(module, "unknown"))
+        add_kernel_module(finder, module, release ? release : "", places);
+    if (!is_build_id(build_id)) add_cached_builds(finder, path, places);
+    bool present = false;
+    const char *failure = NULL;
+    for (size_t i = 0; finder->options.debuginfod && !present && i < places->len; i++)
+        present = finder_open(finder, places->at[i], build_id, &failure);
+    if (!present) add_fetched(finder, FETCH_EXECUTABLE, build_id, places);
+}
+
+static void add_linked(Finder *finder, const ElfFile *code, Places *places)
+{
+    GElf_Shdr header;
+    if (!elf_file_section(code, ".gnu_debuglink", &header)) return;
+    Span name = span_head(span_from(code->content, header.sh_offset), header.sh_size);
+    name = span_base_name(span_head(name, strnlen(name.at, name.len)));
+    Span directory = directory_of(buf_span(&code->path));
+    Span inside = directory;
+    const char *root = finder->options.symfs && span_eat(&inside, finder->options.symfs)
+                           ? finder->options.symfs
+                           : "";
+    add_place(finder, places, "%.*s/%.*s", SPAN_ARG(directory), SPAN_ARG(name));
+    add_place(finder, places, "%.*s/.debug/%.*s", SPAN_ARG(directory), SPAN_ARG(name));
+    add_place(finder, places, "%s/usr/lib/debug%.*s/%.*s", root, SPAN_ARG(inside), SPAN_ARG(name));
+    add_nearby(finder, name, places);
+}
+
+static ElfFile *open_debug_among(const ElfFile *code, const Places *places)
+{
+    vec_each (place, *places) {
+        Error ignored;
+        ElfFile *debug =
+            same_file(*place, buf_str(&code->path)) ? NULL : elf_file_open(*place, &ignored);
+        if (debug && span_equal(buf_span(&debug->build_id), buf_span(&code->build_id)))
+            return debug;
+        elf_file_close(debug);
+    }
+    return NULL;
+}
+
+static ElfFile *open_debug_file(Finder *finder, const ElfFile *code)
+{
+    GElf_Shdr header;
+    if (elf_file_section(code, ".debug_info", &header)) return NULL;
+    Places places = {0};
+    const char *id = buf_str(&code->build_id);
+    if (is_build_id(id)) {
+        if (finder->options.symfs)
+            add_place(finder, &places, "%s/usr/lib/debug/.build-id/%.2s/%s.debug",
+                      finder->options.symfs, id, id + 2);
+        if (finder->options.symfs)
+            add_place(finder, &places, "%s/.build-id/%.2s/%s.debug", finder->options.symfs, id,
+                      id + 2);
+        add_place(finder, &places, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
+        add_place(finder, &places, "%s", finder_cached(finder, id, "debug"));
+    }
+    add_linked(finder, code, &places);
+    ElfFile *debug = open_debug_among(code, &places);
+    places.len = 0;
+    if (!debug) add_fetched(finder, FETCH_DEBUG_FILE, id, &places);
+    if (!debug) debug = open_debug_among(code, &places);
+    vec_free(places);
+    return debug;
+}
+
+static Opened open_once(Finder *finder, const char *path)
+{
+    Error error;
+    ElfFile *code = elf_file_open(path, &error);
+    if (!code) return (Opened){NULL, keep(finder, span_of(error.message))};
+    Binary *binary = mem_zeroed(1, sizeof *binary);
+    binary->code = code;
+    binary->debug = open_debug_file(finder, code);
+    return (Opened){binary, NULL};
+}
+
+/* perf pads a short build-id with zeros. */
+static bool has_build_id(const Binary *binary, const char *wanted)
+{
+    Span rest = span_of(wanted);
+    return binary->code->build_id.len && span_eat(&rest, buf_str(&binary->code->build_id)) &&
+           (!rest.len || span_only(rest, "0"));
+}
+
+Binary *finder_open(Finder *finder, const char *path, const char *build_id, const char **failure)
+{
+    StrId id = strings_intern(&finder->paths, span_of(path));
+    vec_extend(finder->opened, id + 1);
+    if (!finder->opened.at[id].binary && !finder->opened.at[id].failure)
+        finder->opened.at[id] = open_once(finder, path);
+    Binary *binary = finder->opened.at[id].binary;
+    *failure = finder->opened.at[id].failure;
+    if (!binary || !is_build_id(build_id) || has_build_id(binary, build_id)) return binary;
+    *failure = "does not match the capture: it has another build-id";
+    return NULL;
+}
+
+void finder_free(Finder *finder)
+{
+    vec_each (opened, finder->opened) {
+        if (!opened->binary) continue;
+        unwind_forget(opened->binary);
+        binary_close(opened->binary);
+        free(opened->binary);
+    }
+    vec_free(finder->opened);
+    vec_free(finder->capture_dirs);
+    strings_free(&finder->paths);
+    arena_free(&finder->arena);
+}

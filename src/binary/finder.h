@@ -1,0 +1,42 @@
+/* Where the files that a capture names may be on this machine. Keeps what it has opened. */
+#ifndef TPROF_BINARY_FINDER_H
+#define TPROF_BINARY_FINDER_H
+
+#include "base/intern.h"
+#include "binary/binary.h"
+
+typedef VEC(const char *) Places;
+
+typedef struct {
+    const char *symfs, *vmlinux, *kallsyms;
+    Places source_dirs;
+    bool debuginfod;
+} FinderOptions;
+
+typedef struct {
+    Binary *binary;
+    const char *failure;
+} Opened;
+
+typedef struct {
+    FinderOptions options;
+    Places capture_dirs;
+    Strings paths;
+    VEC(Opened) opened; /* per path */
+    Arena arena;
+} Finder;
+
+void finder_add_capture(Finder *finder, const char *path);
+/* Adds the places to try for a DSO, best first. `build_id` and the kernel's `release` may be NULL.
+ */
+void finder_places(Finder *finder, const char *dso, const char *build_id, const char *release,
+                   Places *places);
+/* The same for a file that is looked for by its path alone, such as a JIT map. */
+void finder_plain_places(Finder *finder, const char *path, Places *places);
+/* The file `name` of perf's build-id cache, or NULL without a build-id. */
+const char *finder_cached(Finder *finder, const char *build_id, const char *name);
+/* NULL, and why, if the file can't be used or has another build-id than the one given. */
+Binary *finder_open(Finder *finder, const char *path, const char *build_id, const char **failure);
+void finder_free(Finder *finder);
+
+#endif

@@ -1,0 +1,80 @@
+#include "binary/image.h"
+
+#include "binary/demangle.h"
+#include "binary/disassemble.h"
+
+#include <inttypes.h>
+
+enum { LARGEST_FUNCTION = 16 << 20 };
+
+bool image_of_symbol(const Binary *binary, const Symbol *symbol, CodeImage *image, Error *error)
+{
+    const ElfFile *code = binary->code;
+    GElf_Shdr text;
+    *image = (CodeImage){.machine = code->machine,
+                         .address = symbol->start,
+                         .file_offset = elf_file_offset(code, symbol->start),
+                         .path = buf_str(&code->path)};
+    image->bytes = elf_file_bytes(code, symbol->start, MIN(symbol->size, LARGEST_FUNCTION));
+    return (image->bytes.len && elf_file_section(code, ".text", &text)) ||
+           fail(error, STATUS_INPUT,
+                "it holds no code for the function (a debug file, or truncated)");
+}
+
+static const char *name_reference(Binary *binary, const Decoded *decoded, Arena *arena)
+{
+    const Symbols *slots = &binary->slots;
+    uint64_t target = decoded->reference;
+    const Symbol *symbol = symbols_at(binary_symbols(binary), target);
+    /* In a kernel module the operand is still to be filled in. */
+    size_t rank = binary->code->type == ET_REL
+                      ? vec_rank(slots->list, decoded->address + decoded->size - 1)
+                      : 0;
+    if (rank && slots->list.at[rank - 1].start >= decoded->address)
+        target = (symbol = &slots->list.at[rank - 1])->start;
+    if (!symbol) symbol = symbols_at(slots, target);
+    if (!symbol || target == UNKNOWN) return NULL;
+    Buf name = {0};
+    if (!demangle_briefly(span_of(symbol->name), &name)) buf_set(&name, span_of(symbol->name));
+    if (target != symbol->start) buf_printf(&name, "+0x%" PRIx64, target - symbol->start);
+    const char *kept = arena_copy(arena, buf_span(&name));
+    buf_free(&name);
+    return kept;
+}
+
+static void add_line(DebugInfo *info, uint64_t address, Arena *arena, CodeImage *image)
+{
+    CodeLine line = {.address = address};
+    InlinedNames names = {0};
+    Buf chain = {0};
+    debug_info_line(info, address, &line.file, &line.line);
+    debug_info_inlined(info, address, &names);
+    for (size_t i = names.len; i-- > 0;) {
+        buf_separate(&chain, " > ");
+        buf_text(&chain, names.at[i]);
+    }
+    const CodeLine *last = image->lines.len ? &vec_last(image->lines) : NULL;
+    if (!last || last->file != line.file || last->line != line.line ||
+        !span_equal(span_of(last->inlined), buf_span(&chain))) {
+        line.inlined = chain.len ? arena_copy(arena, buf_span(&chain)) : NULL;
+        vec_push(image->lines, line);
+    }
+    vec_free(names);
+    buf_free(&chain);
+}
+
+void image_describe(Binary *binary, Arena *arena, CodeImage *image)
+{
+    DecodedVec code = {0};
+    Arena texts = {0};
+    Error ignored;
+    disassemble(image, false, &texts, &code, &ignored);
+    DebugInfo *info = binary_debug_info(binary);
+    vec_each (decoded, code) {
+        const char *name = name_reference(binary, decoded, arena);
+        if (name) vec_push(image->names, (CodeName){decoded->address, name});
+        if (info) add_line(info, decoded->address, arena, image);
+    }
+    vec_free(code);
+    arena_free(&texts);
+}

@@ -1,0 +1,13 @@
+/* Copies out of a binary all that annotating one function needs. */
+#ifndef TPROF_BINARY_IMAGE_H
+#define TPROF_BINARY_IMAGE_H
+
+#include "binary/binary.h"
+#include "model/code.h"
+
+/* Takes only the bytes, which is enough to see whether they fit a capture. */
+bool image_of_symbol(const Binary *binary, const Symbol *symbol, CodeImage *image, Error *error);
+/* Adds the names of targets, and the source lines. Strings borrow from `binary` and `arena`. */
+void image_describe(Binary *binary, Arena *arena, CodeImage *image);
+
+#endif
