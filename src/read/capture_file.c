@@ -1,0 +1,127 @@
+#include "read/capture_file.h"
+
+#include "base/text.h"
+#include "read/pack/reader.h"
+#include "read/perf/reader.h"
+#include "read/pprof.h"
+#include "read/text/sections.h"
+#include "read/unknown.h"
+#include "read/waits.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Format format;
+    bool (*probe)(Span head);
+    void (*read)(Reading *reading);
+} BinaryReader;
+
+static const BinaryReader binary_readers[] = {
+    {FORMAT_PERF_DATA, perf_data_probe, perf_data_read},
+    {FORMAT_PACK, pack_probe, pack_read},
+    {FORMAT_PPROF, pprof_probe, pprof_read},
+};
+
+enum { PROBED_BYTES = 512 };
+
+static void read_any(Reading *reading)
+{
+    Span head = source_peek(&reading->source, PROBED_BYTES);
+    Format wanted = reading->options->format;
+    if (!head.len) return;
+    for (const BinaryReader *reader = binary_readers;
+         reader < binary_readers + COUNT_OF(binary_readers); reader++) {
+        if (wanted == FORMAT_COUNT ? !reader->probe(head) : wanted != reader->format) continue;
+        reading->capture.formats |= 1U << reader->format;
+        reader->read(reading);
+        return;
+    }
+    read_text(reading);
+}
+
+/* "web-3.txt.gz" is the host "web-3". */
+static Span host_of_file(const char *path)
+{
+    static const char *const endings[] = {".gz",     ".zst",  ".xz", ".txt",   ".tprof",
+                                          ".data",   ".perf", ".pb", ".pprof", ".folded",
+                                          ".script", ".out",  ".log"};
+    Span name = span_base_name(span_of(path));
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (name.len > strlen(endings[i])) span_chop(&name, endings[i]);
+    return name;
+}
+
+static void explain_end(Reading *reading)
+{
+    const Source *source = &reading->source;
+    const char *packing = packing_name(source->packing);
+    if (source->state == SOURCE_FAILED) reading_fail(reading, 0, "%s", strerror(source->os_error));
+    else if (source->state == SOURCE_STOPPED && reading->found)
+        reading_partial(reading, "loading was stopped");
+    else if (source->state == SOURCE_STOPPED)
+        error_set(reading->error, STATUS_CANCELLED, "%s: loading was stopped before any sample",
+                  reading->path);
+    else if (source->state == SOURCE_CUT && reading->found)
+        reading_partial(reading, "its %s data is cut short; what comes before is kept", packing);
+    else if (source->state == SOURCE_DAMAGED && reading->found)
+        reading_partial(reading, "its %s data is damaged; what comes before is kept", packing);
+    else if (source->state == SOURCE_CUT || source->state == SOURCE_DAMAGED)
+        reading_fail(reading, 0, "its %s data is %s", packing,
+                     source->state == SOURCE_CUT ? "cut short" : "damaged");
+}
+
+static void check_result(Reading *reading, bool empty)
+{
+    const Capture *capture = &reading->capture;
+    const SkippedLine *first = &capture->first_skipped[0];
+    Format wanted = reading->options->format;
+    if (reading->found) {
+        if (reading->options->strict && capture->skipped_lines)
+            reading_fail(reading, first->number, "not understood (--strict; %s such line%s): %s",
+                         count_text(capture->skipped_lines).text, plural(capture->skipped_lines),
+                         profile_text(reading->builder->profile, first->text));
+    } else if (empty) reading_fail(reading, 0, "the file is empty");
+    else if (reading->halted)
+        reading_fail(reading, 0, "nothing fits under the memory cap (--max-memory)");
+    else if (capture->formats || !capture->skipped_lines)
+        reading_fail(reading, 0, "it holds no samples");
+    else if (wanted != FORMAT_COUNT)
+        reading_fail(reading, first->number, "not recognised as %s", format_name(wanted));
+    else
+        reading_fail(reading, first->number,
+                     "not recognised as a profile (perf script, report, annotate or data; line "
+                     "times; folded or counted stacks; pprof)");
+}
+
+bool read_capture(Builder *builder, const ReadOptions *options, Side side, const char *path, int fd,
+                  Error *error)
+{
+    Profile *profile = builder->profile;
+    Reading reading = {.builder = builder, .options = options, .path = path, .error = error};
+    reading.capture = (Capture){.path = builder_string(builder, span_of(path)),
+                                .host = builder_string(builder, host_of_file(path)),
+                                .side = side};
+    size_t first_sample = profile->samples.len;
+    size_t first_location = profile->locations.len;
+    Error refusal = {0};
+    *error = refusal;
+    if (!source_open(&reading.source, fd, options->progress, &refusal))
+        reading_fail(&reading, 0, "%s", refusal.message);
+    bool empty = reading.halted || !source_peek(&reading.source, 1).len;
+    if (!empty) read_any(&reading);
+    if (error->status == STATUS_OK) explain_end(&reading);
+    check_result(&reading, empty);
+    bool packed = reading.capture.formats & 1U << FORMAT_PACK;
+    if (reading.found && !packed) {
+        if (options->finder && reading.capture.formats & 1U << FORMAT_PERF_SCRIPT)
+            name_unknown_frames(&reading, first_location);
+        derive_waits(&reading, first_sample);
+        reading.capture.repairs |= (uint32_t)(reading.source.packing != PACKING_NONE)
+                                   << REPAIR_UNPACKED;
+        vec_push(profile->captures, reading.capture);
+    }
+    profile->partial |= reading.found && error->status != STATUS_OK;
+    source_close(&reading.source);
+    vec_free(reading.switches);
+    return error->status == STATUS_OK;
+}

@@ -1,0 +1,14 @@
+/* Loads files, directories and pipes into one profile. */
+#ifndef TPROF_READ_LOAD_H
+#define TPROF_READ_LOAD_H
+
+#include "read/reading.h"
+
+typedef VEC(const char *) Paths;
+
+/* `inputs` has the captures of each side. With several, one that can't be read becomes a note and
+ * a line of `warnings`. The profile must be freed whatever the result. */
+bool load_profile(Profile *profile, const Paths inputs[SIDE_COUNT], const ReadOptions *options,
+                  Buf *warnings, Error *error);
+
+#endif

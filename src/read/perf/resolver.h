@@ -1,0 +1,52 @@
+/* From addresses in mapped objects to locations. Each is looked up once. */
+#ifndef TPROF_READ_PERF_RESOLVER_H
+#define TPROF_READ_PERF_RESOLVER_H
+
+#include "read/perf/kernel.h"
+#include "read/perf/machine.h"
+
+typedef enum {
+    OBJECT_NOWHERE,
+    OBJECT_FILE,
+    OBJECT_JIT,
+    OBJECT_KERNEL,
+    OBJECT_KERNEL_MODULE,
+    OBJECT_GENERATED
+} ObjectKind;
+
+typedef struct {
+    StrId path, build_id; /* its identity */
+    ObjectKind kind;
+    bool opened;
+    Binary *binary;
+    Symbols jit_map;
+} Object;
+
+typedef struct {
+    uint64_t address;
+    Id object, location;
+} KnownAddress;
+
+typedef struct {
+    Reading *reading;
+    Kernel kernel;
+    VEC(Object) objects;
+    HashIndex object_index;
+    KnownAddress *known; /* a hash table of its own: this is the reader's inner loop */
+    size_t known_count, known_mask;
+    VEC(IdVec) inlined; /* per location: the frames inlined there, then itself */
+    size_t missing;
+} Resolver;
+
+void resolver_init(Resolver *resolver, Reading *reading);
+Id resolver_object(Resolver *resolver, ObjectKind kind, StrId path, StrId build_id);
+/* `region` is NULL for an address that nothing maps. */
+Id resolver_locate(Resolver *resolver, const Region *region, uint64_t address);
+/* The binary that holds an address, and the address within it; or NULL. */
+Binary *resolver_binary(Resolver *resolver, const Region *region, uint64_t *address);
+/* Adds the frames inlined at the address, innermost first, then its own. */
+void resolver_add_inlined(Resolver *resolver, const Region *region, uint64_t address,
+                          IdVec *frames);
+void resolver_free(Resolver *resolver);
+
+#endif

@@ -1,0 +1,99 @@
+#include "read/reading.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+bool reading_has_room(Reading *reading, uint64_t bytes)
+{
+    uint64_t cap = reading->options->max_memory;
+    if (reading->halted || !cap ||
+        add_known(builder_bytes(reading->builder) + reading->held_bytes, bytes) <= cap)
+        return !reading->halted;
+    reading_partial(reading, "loading stopped at the memory cap of %s bytes (--max-memory)",
+                    count_text(cap).text);
+    reading->halted = true;
+    return false;
+}
+
+bool reading_continue(Reading *reading)
+{
+    enum { STEPS_PER_CHECK = 256 };
+    return ++reading->steps % STEPS_PER_CHECK ? !reading->halted : reading_has_room(reading, 0);
+}
+
+bool reading_fail(Reading *reading, uint64_t line, const char *format, ...)
+{
+    Buf text = {0};
+    buf_text(&text, reading->path);
+    if (line) buf_printf(&text, ":%" PRIu64, line);
+    buf_text(&text, ": ");
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    if (reading->error->status == STATUS_OK)
+        error_set(reading->error, STATUS_INPUT, "%s", buf_str(&text));
+    buf_free(&text);
+    reading->halted = true;
+    return false;
+}
+
+__attribute__((format(printf, 2, 0))) static void add_note(Reading *reading, const char *format,
+                                                           va_list args)
+{
+    Buf text = {0};
+    buf_vprintf(&text, format, args);
+    builder_note(reading->builder, "%.*s: %s", SPAN_ARG(span_base_name(span_of(reading->path))),
+                 buf_str(&text));
+    buf_free(&text);
+}
+
+void reading_partial(Reading *reading, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_note(reading, format, args);
+    va_end(args);
+    reading->builder->profile->partial = true;
+}
+
+void reading_note(Reading *reading, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_note(reading, format, args);
+    va_end(args);
+}
+
+void reading_set_host(Reading *reading, Span host)
+{
+    if (!host.len) return;
+    reading->capture.host = builder_string(reading->builder, host);
+    reading->capture.host_stated = true;
+}
+
+Context reading_context(const Reading *reading, Id event)
+{
+    return (Context){.event = event,
+                     .side = reading->capture.side,
+                     .host = reading->capture.host,
+                     .pid = NO_NUMBER,
+                     .tid = NO_NUMBER,
+                     .cpu = NO_NUMBER};
+}
+
+void reading_has_periods(Reading *reading, Id event)
+{
+    Profile *profile = reading->builder->profile;
+    Span name = profile_span(profile, profile->events.at[event].name);
+    if (span_starts(name, "cpu-clock") || span_starts(name, "task-clock"))
+        profile->events.at[event].unit = UNIT_NANOSECONDS;
+}
+
+bool reading_check_depth(Reading *reading, size_t depth, uint64_t line)
+{
+    return depth <= MAX_STACK_DEPTH ||
+           reading_fail(reading, line, "a stack is deeper than the limit of %s frames",
+                        count_text(MAX_STACK_DEPTH).text);
+}

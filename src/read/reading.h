@@ -1,0 +1,62 @@
+/* What a reader works with while it reads one capture. */
+#ifndef TPROF_READ_READING_H
+#define TPROF_READ_READING_H
+
+#include "binary/finder.h"
+#include "model/builder.h"
+#include "read/source.h"
+
+typedef enum { GRAPH_MODE_INFER, GRAPH_MODE_GRAPH, GRAPH_MODE_FRACTAL } GraphMode;
+typedef enum { GRAPH_ORDER_INFER, GRAPH_ORDER_CALLER, GRAPH_ORDER_CALLEE } GraphOrder;
+
+typedef struct {
+    Format format; /* FORMAT_COUNT to detect it */
+    GraphMode graph_mode;
+    GraphOrder graph_order;
+    uint64_t jobs, max_memory;
+    bool strict;
+    bool timeless;  /* only totals per stack are wanted, so packs need not be read in more detail */
+    Finder *finder; /* NULL to read no binaries */
+    Progress *progress;
+} ReadOptions;
+
+/* A thread got a CPU back. */
+typedef struct {
+    uint64_t time;
+    int32_t tid;
+} SwitchIn;
+
+typedef struct {
+    Builder *builder;
+    const ReadOptions *options;
+    const char *path;
+    Source source;
+    Capture capture;
+    VEC(SwitchIn) switches;
+    size_t held_bytes; /* memory that the reader holds beside the profile */
+    size_t steps;
+    bool found;  /* the file holds data */
+    bool halted; /* by a failure, or at the memory cap */
+    Error *error;
+} Reading;
+
+/* Call once per line or record. False once reading has to stop. */
+bool reading_continue(Reading *reading);
+/* Whether `bytes` more fit under the memory cap. If not, reading halts. */
+bool reading_has_room(Reading *reading, uint64_t bytes);
+/* Refuses the file. `line` is 0 where there is none. Returns false. */
+PRINTF_LIKE(3) bool reading_fail(Reading *reading, uint64_t line, const char *format, ...);
+/* Marks the profile partial, and says why. */
+PRINTF_LIKE(2) void reading_partial(Reading *reading, const char *format, ...);
+/* A note that starts with the file's name. */
+PRINTF_LIKE(2) void reading_note(Reading *reading, const char *format, ...);
+
+void reading_set_host(Reading *reading, Span host);
+/* A context of this capture in which nothing else is known yet. */
+Context reading_context(const Reading *reading, Id event);
+/* An event whose weights are periods: those of the clock events are nanoseconds. */
+void reading_has_periods(Reading *reading, Id event);
+/* Refuses a stack that is past the limit. */
+bool reading_check_depth(Reading *reading, size_t depth, uint64_t line);
+
+#endif

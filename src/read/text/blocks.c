@@ -1,0 +1,169 @@
+#include "read/text/blocks.h"
+
+#include <signal.h>
+#include <time.h>
+
+/* A block stays in the core's cache between the read and the scan. */
+enum { BLOCK_BYTES = 256 << 10, MAX_HELPERS = 7, RING = 16, WAIT_NS = 30000000 };
+
+struct Blocks {
+    Source *source;
+    const KnownLines *known;
+    Buf carried; /* the start of a line that the previous block cut */
+    Block ring[RING];
+    pthread_t helpers[MAX_HELPERS];
+    unsigned jobs, helper_count;
+
+    pthread_mutex_t lock; /* guards the rest, and each block's `ready` */
+    pthread_cond_t changed;
+    size_t claimed, taken;
+    bool filling, ended;
+};
+
+static void fill(Blocks *blocks, Block *block)
+{
+    Buf *text = &block->text;
+    if (text->cap > (size_t)4 * BLOCK_BYTES) buf_free(text);
+    buf_set(text, buf_span(&blocks->carried));
+    size_t whole = 0;
+    while (!block->last && (text->len < BLOCK_BYTES || !whole)) {
+        size_t had = text->len;
+        block->overlong = had - whole > MAX_LINE_BYTES;
+        block->last = block->overlong || !source_read(blocks->source, text, BLOCK_BYTES);
+        const char *newline = memrchr(text->at + had, '\n', text->len - had);
+        if (newline) whole = (size_t)(newline - text->at) + 1;
+    }
+    buf_set(&blocks->carried, block->last ? NO_SPAN : span_from(buf_span(text), whole));
+    if (!block->last || block->overlong) buf_truncate(text, whole);
+}
+
+static void scan(const KnownLines *known, Block *block)
+{
+    const char *text = block->text.at;
+    size_t size = block->text.len;
+    size_t count = 0;
+    KnownLine *previous = NULL;
+    for (size_t at = 0; at < size; at++) {
+        KnownLine *line =
+            previous ? atomic_load_explicit(&previous->next, memory_order_acquire) : NULL;
+        if (line && line->len < size - at && memcmp(text + at, line->text, line->len + 1) == 0) {
+            at += line->len;
+        } else {
+            const char *newline = memchr(text + at, '\n', size - at);
+            line = newline && newline > text + at
+                       ? known_find(known, span_between(text + at, newline))
+                       : NULL;
+            if (line && previous)
+                atomic_store_explicit(&previous->next, line, memory_order_release);
+            at = newline ? (size_t)(newline - text) : size;
+        }
+        vec_reserve(block->ends, count + 1)[count] = (Id)at;
+        vec_reserve(block->locations, count + 1)[count] = line ? line->location : NO_ID;
+        count++;
+        previous = line;
+    }
+    block->ends.len = block->locations.len = count;
+}
+
+/* Called, and returns, with the lock held. False if there is nothing to do just now. */
+static bool prepare_block(Blocks *blocks)
+{
+    size_t room = MIN(RING - 1, 2 * blocks->helper_count + 2);
+    if (blocks->filling || blocks->ended || blocks->claimed - blocks->taken >= room) return false;
+    Block *block = &blocks->ring[blocks->claimed++ % RING];
+    blocks->filling = true;
+    pthread_mutex_unlock(&blocks->lock);
+    fill(blocks, block);
+
+    pthread_mutex_lock(&blocks->lock);
+    blocks->filling = false;
+    blocks->ended |= block->last;
+    pthread_cond_broadcast(&blocks->changed);
+    pthread_mutex_unlock(&blocks->lock);
+    scan(blocks->known, block);
+
+    pthread_mutex_lock(&blocks->lock);
+    block->ready = true;
+    pthread_cond_broadcast(&blocks->changed);
+    return true;
+}
+
+static void *help(void *shared)
+{
+    Blocks *blocks = shared;
+    pthread_mutex_lock(&blocks->lock);
+    while (!blocks->ended)
+        if (!prepare_block(blocks)) pthread_cond_wait(&blocks->changed, &blocks->lock);
+    pthread_mutex_unlock(&blocks->lock);
+    return NULL;
+}
+
+/* Signals are left to the thread that owns the terminal. */
+static void start_helpers(Blocks *blocks)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    while (blocks->helper_count + 1 < MIN(blocks->jobs, MAX_HELPERS + 1) &&
+           pthread_create(&blocks->helpers[blocks->helper_count], NULL, help, blocks) == 0)
+        blocks->helper_count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void wait_briefly(Blocks *blocks)
+{
+    enum { SECOND_NS = 1000000000 };
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + WAIT_NS) / SECOND_NS;
+    until.tv_nsec = (until.tv_nsec + WAIT_NS) % SECOND_NS;
+    pthread_cond_timedwait(&blocks->changed, &blocks->lock, &until);
+    progress_continue(blocks->source->progress);
+}
+
+Blocks *blocks_start(Source *source, const KnownLines *known, unsigned jobs)
+{
+    Blocks *blocks = mem_zeroed(1, sizeof *blocks);
+    blocks->source = source;
+    blocks->known = known;
+    blocks->jobs = jobs;
+    pthread_mutex_init(&blocks->lock, NULL);
+    pthread_cond_init(&blocks->changed, NULL);
+    return blocks;
+}
+
+const Block *blocks_next(Blocks *blocks)
+{
+    progress_continue(blocks->source->progress);
+    pthread_mutex_lock(&blocks->lock);
+    /* A file of one block needs no threads. */
+    if (blocks->taken == 1) start_helpers(blocks);
+    Block *block = &blocks->ring[blocks->taken % RING];
+    while (!block->ready)
+        if (!prepare_block(blocks)) wait_briefly(blocks);
+    block->ready = false;
+    blocks->taken++;
+    pthread_cond_broadcast(&blocks->changed);
+    pthread_mutex_unlock(&blocks->lock);
+    return block;
+}
+
+void blocks_stop(Blocks *blocks)
+{
+    blocks->source->abandoned = true;
+    pthread_mutex_lock(&blocks->lock);
+    blocks->ended = true;
+    pthread_cond_broadcast(&blocks->changed);
+    pthread_mutex_unlock(&blocks->lock);
+    for (unsigned i = 0; i < blocks->helper_count; i++) pthread_join(blocks->helpers[i], NULL);
+    for (size_t i = 0; i < RING; i++) {
+        buf_free(&blocks->ring[i].text);
+        vec_free(blocks->ring[i].ends);
+        vec_free(blocks->ring[i].locations);
+    }
+    buf_free(&blocks->carried);
+    pthread_mutex_destroy(&blocks->lock);
+    pthread_cond_destroy(&blocks->changed);
+    free(blocks);
+}

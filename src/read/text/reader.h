@@ -1,0 +1,45 @@
+/* What a reader of a text format is, and what all of them share. A file is a run of sections:
+ * each starts where a reader's probe says so, and ends where another's does. */
+#ifndef TPROF_READ_TEXT_READER_H
+#define TPROF_READ_TEXT_READER_H
+
+#include "read/reading.h"
+#include "read/text/unwrap.h"
+
+typedef struct TextReading TextReading;
+
+typedef struct {
+    Format format;
+    /* Whether a section starts at the current line. It may look ahead, but consumes nothing. */
+    bool (*probe)(TextReading *text);
+    void (*read)(TextReading *text);
+} TextReader;
+
+struct TextReading {
+    Reading *reading;
+    Builder *builder;
+    Lines lines;
+    const TextReader *const *readers; /* ends with NULL */
+    const TextReader *current;
+    uint64_t stackless_until;  /* the line up to which a search for a counted stack has failed */
+    uint64_t figureless_until; /* the same for a listing's figures */
+    bool in_microseconds;      /* a banner said that counts are times */
+};
+
+/* The reader, other than the current one, whose section starts here; or NULL. */
+const TextReader *text_other_reader(TextReading *text);
+/* Gives the current line, rejoined if `unwrapper` is given. False at the end, or a halt. */
+bool text_line(TextReading *text, Unwrapper *unwrapper, Span *line);
+uint64_t text_line_number(TextReading *text);
+/* Counts a line that was taken as skipped after all. */
+void text_count_skipped(TextReading *text, uint64_t number, Span line);
+/* Drops a line that no reader wants. Only blank lines and comments are not counted. */
+void text_skip(TextReading *text);
+/* For a line that the current reader doesn't know. False if another section starts with it. */
+bool text_pass(TextReading *text);
+/* Whether the file ends in the current line, with no newline. */
+bool text_ends_here(TextReading *text);
+/* Drops the current line as the place where the file was cut. */
+void text_cut_here(TextReading *text, const char *what);
+
+#endif

@@ -1,0 +1,9 @@
+/* Reads a text capture: finds each section's format and hands it to that reader. */
+#ifndef TPROF_READ_TEXT_SECTIONS_H
+#define TPROF_READ_TEXT_SECTIONS_H
+
+#include "read/reading.h"
+
+void read_text(Reading *reading);
+
+#endif

@@ -1,0 +1,169 @@
+#include "read/text/unwrap.h"
+
+enum { NARROWEST = 38, WIDEST_MAIL = 132, WIDEST = 512, MAX_PIECES = 64, MAX_JOINED = 1 << 18 };
+
+static Fit fit_of(const Unwrapper *unwrapper, Span text)
+{
+    return text.len ? unwrapper->fit(unwrapper->reader, text) : FIT_NONE;
+}
+
+static size_t width_of(Span text, WrapStyle style)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.at[i] == '\t' && style != WRAP_AT_CHARACTER) width += 8 - width % 8;
+        else width += (text.at[i] & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+static Fit fit_together(Unwrapper *unwrapper, Span head, const char *gap, Span tail)
+{
+    buf_set(&unwrapper->joined, head);
+    buf_text(&unwrapper->joined, gap);
+    buf_add(&unwrapper->joined, tail);
+    return fit_of(unwrapper, buf_span(&unwrapper->joined));
+}
+
+static bool may_continue(const Unwrapper *unwrapper, Fit head, Span tail)
+{
+    return tail.len &&
+           (fit_of(unwrapper, tail) <= FIT_WEAK || (head == FIT_CUT && unwrapper->tails_fit));
+}
+
+/* Whether a program that wraps at words would have had to break before `tail`. */
+static bool word_overflows(Span head, Span tail, size_t width)
+{
+    return span_trim(tail).len &&
+           width_of(head, WRAP_AT_WORD) + 1 + span_peek_word(tail).len + span_indent(tail) >
+               width - 2;
+}
+
+/* At a fixed width, the widest lines are all equally wide, and what follows them is a fragment. */
+static bool learn_fixed(Unwrapper *unwrapper, WrapStyle style, size_t widest)
+{
+    size_t broken = 0;
+    size_t cut = 0;
+    size_t broken_earlier = 0;
+    for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i + 1); i++) {
+        Span text = lines_text(unwrapper->lines, i);
+        Fit fit = fit_of(unwrapper, text);
+        if (fit < FIT_CUT || !may_continue(unwrapper, fit, lines_text(unwrapper->lines, i + 1)))
+            continue;
+        bool full = width_of(text, style) == widest;
+        broken += full;
+        cut += full && fit == FIT_CUT;
+        broken_earlier += !full && fit == FIT_CUT;
+    }
+    /* One break proves little, unless it is at a terminal's usual width. */
+    return (broken >= 2 || (broken && (widest == 80 || widest == 72))) && broken_earlier <= cut / 2;
+}
+
+static bool learn_words(Unwrapper *unwrapper, size_t widest)
+{
+    size_t broken = 0;
+    size_t closed = 0;
+    size_t need_blank = 0;
+    for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i + 1); i++) {
+        Span text = lines_text(unwrapper->lines, i);
+        Span tail = lines_text(unwrapper->lines, i + 1);
+        Fit fit = fit_of(unwrapper, text);
+        if (fit < FIT_CUT || fit == FIT_WHOLE || !may_continue(unwrapper, fit, tail) ||
+            !word_overflows(text, tail, widest))
+            continue;
+        Fit spaced = fit_together(unwrapper, text, " ", tail);
+        broken++;
+        closed += spaced == FIT_WHOLE;
+        need_blank += is_blank(span_last(text)) || spaced > fit_together(unwrapper, text, "", tail);
+    }
+    return broken >= 2 && need_blank * 3 >= closed;
+}
+
+static size_t widest_fitting(const Unwrapper *unwrapper, WrapStyle style)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i); i++) {
+        Span text = lines_text(unwrapper->lines, i);
+        size_t width = width_of(span_head(text, (size_t)4 * WIDEST), style);
+        if (width > widest && fit_of(unwrapper, text) >= FIT_CUT) widest = width;
+    }
+    return widest;
+}
+
+void unwrap_learn(Unwrapper *unwrapper)
+{
+    for (WrapStyle style = WRAP_AT_CHARACTER; style <= WRAP_AT_WORD; style++) {
+        size_t widest = widest_fitting(unwrapper, style);
+        if (widest < NARROWEST || widest > (style == WRAP_AT_WORD ? WIDEST_MAIL : WIDEST)) continue;
+        if (style == WRAP_AT_WORD ? !learn_words(unwrapper, widest)
+                                  : !learn_fixed(unwrapper, style, widest))
+            continue;
+        unwrapper->style = style;
+        unwrapper->width = widest;
+        return;
+    }
+}
+
+static bool is_broken(const Unwrapper *unwrapper, size_t last_width, Fit fit, Span tail)
+{
+    if (unwrapper->style == WRAP_AT_WORD)
+        return fit >= FIT_CUT && fit != FIT_WHOLE && may_continue(unwrapper, fit, tail) &&
+               span_trim(tail).len &&
+               last_width + 1 + span_peek_word(tail).len + span_indent(tail) > unwrapper->width - 2;
+    return last_width == unwrapper->width &&
+           (fit == FIT_CUT ? tail.len > 0 : may_continue(unwrapper, fit, tail));
+}
+
+static void join_at_width(Unwrapper *unwrapper)
+{
+    Lines *lines = unwrapper->lines;
+    size_t last_width = width_of(lines_text(lines, 0), unwrapper->style);
+    while (unwrapper->style == WRAP_AT_WORD || last_width == unwrapper->width) {
+        Span text = lines_text(lines, 0);
+        Span tail = lines_text(lines, 1);
+        if (text.len > MAX_JOINED ||
+            !is_broken(unwrapper, last_width, fit_of(unwrapper, text), tail))
+            return;
+        bool lost_blank = unwrapper->style == WRAP_AT_WORD && !is_blank(span_last(text));
+        fit_together(unwrapper, text, lost_blank ? " " : "", tail);
+        last_width = width_of(tail, unwrapper->style);
+        lines_join(lines, 2, buf_span(&unwrapper->joined));
+    }
+}
+
+/* Web pages trim the blank that a break fell on. These are the places where one surely stood. */
+static bool lost_blank(Span head, Span tail)
+{
+    Span word = span_field(&tail, " ");
+    return (span_last(head) == ',' && word.len) || span_starts(word, "(/") ||
+           span_starts(word, "([") || span_is(word, "(inlined)") ||
+           (is_word(span_last(head)) &&
+            (span_starts(word, "const&") || span_starts(word, "const*")));
+}
+
+static bool join_to_complete(Unwrapper *unwrapper, bool spaced)
+{
+    Buf *joined = &unwrapper->joined;
+    buf_set(joined, lines_text(unwrapper->lines, 0));
+    for (size_t count = 2; count <= MAX_PIECES && joined->len < MAX_JOINED; count++) {
+        Span tail = lines_text(unwrapper->lines, count - 1);
+        if (!span_trim(tail).len || !may_continue(unwrapper, FIT_CUT, tail)) return false;
+        if (spaced || lost_blank(buf_span(joined), tail)) buf_char(joined, ' ');
+        buf_add(joined, tail);
+        if (fit_of(unwrapper, buf_span(joined)) < FIT_OPEN) continue;
+        lines_join(unwrapper->lines, count, buf_span(joined));
+        return true;
+    }
+    return false;
+}
+
+void unwrap_line(Unwrapper *unwrapper)
+{
+    if (unwrapper->style != WRAP_NONE) join_at_width(unwrapper);
+    Span text = lines_text(unwrapper->lines, 0);
+    if (text.len < MAX_JOINED && fit_of(unwrapper, text) == FIT_CUT &&
+        !join_to_complete(unwrapper, false))
+        join_to_complete(unwrapper, true);
+}
+
+void unwrap_free(Unwrapper *unwrapper) { buf_free(&unwrapper->joined); }
