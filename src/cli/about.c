@@ -1,0 +1,53 @@
+#include "cli/about.h"
+
+#include "base/mem.h"
+#include "config.h"
+
+void print_usage(FILE *stream)
+{
+    fputs("Examples:\n"
+          "  tprof -f capture.txt             explore perf script, report or annotate text\n"
+          "  tprof perf.data                  also pprof, folded stacks, or a directory\n"
+          "  perf script | tprof              from a pipe; ? lists the keys\n"
+          "  tprof new.txt --baseline old.txt what got slower\n"
+          "  tprof capture.txt -r callers -S main --format json\n"
+          "Usage: tprof [OPTION]... [-f] CAPTURE...\n"
+          "  -r, --report NAME    print: info overhead callers callees tree lines flow\n"
+          "                       annotate flame timeline samples latency hosts findings\n"
+          "                       folded; --stdio prints the one that suits the capture\n"
+          "      --format FORM    text, csv or json; -o FILE writes it to a file\n"
+          "  -S, --symbol NAME    the function to report on; -e NAME picks the event\n"
+          "  -s, --sort KEYS      group by symbol, dso, comm, pid, tid, cpu, host, field:F\n"
+          "      --order COLUMN   order rows; -n N limits them; --match RE narrows them\n"
+          "      --focus RE       keep samples with a matching frame; also --ignore,\n"
+          "                       --hide, --prune, --where KEY=RE and --time FROM,TO\n"
+          "      --symfs DIR      where binaries are; also --vmlinux and --source-dir\n"
+          "      --pack FILE      write one small file that needs no binaries; or --pprof\n"
+          "      --help-all       every option; man tprof has the rest\n",
+          stream);
+}
+
+static const struct {
+    const char *library, *purpose, *package;
+    bool present;
+} optional[] = {
+    {"libdw", "source lines, DWARF unwinding", "libdw-dev", WITH_LIBDW},
+    {"libiberty", "demangling", "libiberty-dev", WITH_LIBIBERTY},
+    {"zlib", "gzip, pprof", "zlib1g-dev", WITH_ZLIB},
+    {"zstd", "zstd, packs", "libzstd-dev", WITH_ZSTD},
+    {"lzma", "xz", "liblzma-dev", WITH_LZMA},
+    {"libtraceevent", "tracepoint fields in perf.data", "libtraceevent-dev", WITH_TRACEEVENT},
+    {"protobuf-c", "pprof", "libprotobuf-c-dev and protobuf-c-compiler", WITH_PROTOBUF},
+};
+
+void print_version(FILE *stream)
+{
+    fputs("tprof " PACKAGE_VERSION "\nwith ncursesw, libelf, capstone, PCRE2\n", stream);
+    for (size_t i = 0; i < COUNT_OF(optional); i++) {
+        if (optional[i].present)
+            fprintf(stream, "with %s (%s)\n", optional[i].library, optional[i].purpose);
+        else
+            fprintf(stream, "without %s (%s): install %s and build again\n", optional[i].library,
+                    optional[i].purpose, optional[i].package);
+    }
+}

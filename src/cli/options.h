@@ -1,0 +1,30 @@
+/* The options, from one table that also feeds --help-all and the configuration file. */
+#ifndef TPROF_CLI_OPTIONS_H
+#define TPROF_CLI_OPTIONS_H
+
+#include "output/report.h"
+#include "read/load.h"
+#include "view/spec.h"
+
+typedef enum { TASK_SHOW, TASK_HELP, TASK_HELP_ALL, TASK_LIST_KEYS, TASK_VERSION } Task;
+
+typedef struct {
+    Task task;
+    Paths inputs[SIDE_COUNT];
+    ReadOptions read;
+    FinderOptions finder;
+    Spec spec; /* its view is VIEW_COUNT unless one was asked for */
+    OutputFormat format;
+    const char *output, *symbol, *event, *pack, *pprof;
+    bool stdio, ascii, mouse, with_source, no_timeline;
+    Buf loading; /* the options that decide what is loaded, as shell words */
+} Options;
+
+void options_init(Options *options);
+bool options_parse(Options *options, int count, char **arguments, Error *error);
+/* One option by its long name. `value` is NULL for a flag, and must outlive the options. */
+bool options_set(Options *options, Span name, const char *value, Error *error);
+void options_list(FILE *stream);
+void options_free(Options *options);
+
+#endif

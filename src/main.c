@@ -1,0 +1,87 @@
+/* tprof: a terminal explorer for captured profiles. */
+#include "base/text.h"
+#include "cli/about.h"
+#include "cli/run.h"
+#include "cli/settings.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Messages quote file names and captures, which may hold anything. */
+static void complain(Span message)
+{
+    Buf safe = {0};
+    text_escape(&safe, message, false);
+    fprintf(stderr, "tprof: %s\n", buf_str(&safe));
+    buf_free(&safe);
+}
+
+static bool print_about(const Options *options, const Explorer *explorer, Error *error)
+{
+    Buf keys = {0};
+    if (options->task == TASK_HELP) print_usage(stdout);
+    if (options->task == TASK_HELP_ALL) options_list(stdout);
+    if (options->task == TASK_VERSION) print_version(stdout);
+    if (options->task == TASK_LIST_KEYS) keymap_list(&explorer->keymap, true, &keys);
+    fputs(buf_str(&keys), stdout);
+    buf_free(&keys);
+    return fflush(stdout) == 0 || fail(error, STATUS_INPUT, "standard output: %s", strerror(errno));
+}
+
+/* Waits for the first byte or the end. `ssh host tprof` gets a pipe that stays silent, so there the
+ * wait is short. */
+static bool stdin_has_data(void)
+{
+    enum { SSH_PATIENCE_MS = 500 };
+    int waiting = 0;
+    bool remote = getenv("SSH_CONNECTION") && !getenv("SSH_TTY");
+    poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, remote ? SSH_PATIENCE_MS : -1);
+    return ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
+}
+
+static bool choose_input(Options *options)
+{
+    struct stat status;
+    if (options->inputs[SIDE_CURRENT].len) return true;
+    bool recorded = access("perf.data", F_OK) == 0;
+    bool piped = fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode) &&
+                 (!recorded || stdin_has_data());
+    if (piped || recorded) vec_push(options->inputs[SIDE_CURRENT], piped ? "-" : "perf.data");
+    return piped || recorded;
+}
+
+int main(int count, char **arguments)
+{
+    Options options;
+    Explorer explorer;
+    Arena settings = {0};
+    Buf warnings = {0};
+    Error error = {0};
+    /* Both then show as errors of the write. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    options_init(&options);
+    explorer_init(&explorer);
+    bool done = settings_read(&options, &explorer, &settings, &error) &&
+                options_parse(&options, count, arguments, &error);
+    if (done && options.task != TASK_SHOW) {
+        done = print_about(&options, &explorer, &error);
+    } else if (done && !choose_input(&options)) {
+        print_usage(stderr);
+        done = fail(&error, STATUS_USAGE,
+                    "name a capture: there is no piped input, and no perf.data here");
+    } else if (done) {
+        done = run(&options, &explorer, &warnings, &error);
+    }
+    explorer_close(&explorer);
+    for (Span rest = buf_span(&warnings); rest.len;) complain(span_field(&rest, "\n"));
+    if (!done) complain(span_of(error.message));
+    buf_free(&warnings);
+    arena_free(&settings);
+    options_free(&options);
+    return done ? STATUS_OK : error.status == STATUS_USAGE ? STATUS_USAGE : STATUS_INPUT;
+}

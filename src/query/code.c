@@ -1,0 +1,216 @@
+#include "query/code.h"
+
+#include "binary/image.h"
+
+#include <inttypes.h>
+
+enum { PAGE_MASK = 0xfff };
+
+typedef struct {
+    uint64_t start; /* within its page, as every process maps it elsewhere */
+    uint64_t module;
+    Amount self, beneath;
+} Piece;
+
+static Piece piece_of(const Profile *profile, const Hit *hit)
+{
+    const Location *location = &profile->locations.at[hit->location];
+    uint64_t start = location_start(location);
+    return (Piece){.start = start == UNKNOWN ? start : start & PAGE_MASK,
+                   .module = location->module};
+}
+
+size_t hits_take_heaviest(const Profile *profile, Hit *hits, size_t count)
+{
+    VEC(Piece) pieces = {0};
+    HashIndex index = {0};
+    for (size_t i = 0; i < count; i++) {
+        Id id = record_intern(&index, pieces, offsetof(Piece, self), piece_of(profile, &hits[i]));
+        amount_add(&pieces.at[id].self, hits[i].self);
+        amount_add(&pieces.at[id].beneath, hits[i].beneath);
+    }
+    const Piece *best = pieces.at;
+    vec_each (piece, pieces) {
+        int order = COMPARE(piece->self.weight, best->self.weight);
+        if (!order) order = COMPARE(piece->beneath.weight, best->beneath.weight);
+        if (order > 0 || (!order && piece->start < best->start)) best = piece;
+    }
+    size_t taken = 0;
+    for (size_t i = 0; best && i < count; i++) {
+        Hit hit = hits[i];
+        Piece piece = piece_of(profile, &hit);
+        if (piece.start != best->start || piece.module != best->module) continue;
+        hits[i] = hits[taken];
+        hits[taken++] = hit;
+    }
+    vec_free(pieces);
+    index_free(&index);
+    return taken;
+}
+
+Id code_instruction_at(const FoundCode *found, uint64_t offset)
+{
+    return offset < found->image.bytes.len
+               ? (Id)vec_rank(found->instructions, found->image.address + offset) - 1
+               : NO_ID;
+}
+
+static bool leaves_function(const Decoded *instruction)
+{
+    Span operands;
+    Span mnemonic = instruction_mnemonic(span_of(instruction->text), &operands);
+    return mnemonic_calls(mnemonic) || span_is(mnemonic, "syscall") || span_is(mnemonic, "svc");
+}
+
+/* An interrupted frame has the exact address instead. */
+Id code_call_at(const FoundCode *found, uint64_t offset)
+{
+    Id before = code_instruction_at(found, offset - 1);
+    return before != NO_ID && leaves_function(&found->instructions.at[before])
+               ? before
+               : code_instruction_at(found, offset);
+}
+
+static const char *find_misfit(const Profile *profile, const FoundCode *found, const Hit *hits,
+                               size_t count)
+{
+    double all = 0;
+    double astray = 0;
+    for (const Hit *hit = hits; hit < hits + count; hit++) {
+        uint64_t offset = location_offset_in(&profile->locations.at[hit->location], &found->image);
+        if (offset == UNKNOWN) continue;
+        Id id = amount_any(hit->self) ? code_instruction_at(found, offset)
+                                      : code_call_at(found, offset);
+        if (id == NO_ID && (amount_any(hit->self) || offset > found->image.bytes.len))
+            return "sampled offsets lie beyond the symbol's size";
+        if (id == NO_ID) continue;
+        const Decoded *instruction = &found->instructions.at[id];
+        uint64_t into = found->image.address + offset - instruction->address;
+        /* A return address is just past its call or, unwound with DWARF, on its last byte. */
+        bool fits = !into || (!amount_any(hit->self) && into + 1 >= instruction->size) ||
+                    (into == 1 && span_starts(span_of(instruction->text), "lock"));
+        double weight = (double)MAX(hit->self.count, 1);
+        all += weight;
+        astray += fits ? 0 : weight;
+    }
+    return astray * 50 > all ? "sampled offsets miss its instruction starts" : NULL;
+}
+
+static bool take_packed(const Profile *profile, Id function, const Location *location,
+                        FoundCode *found)
+{
+    uint64_t start = location_start(location);
+    const CodeImage *best = NULL;
+    vec_each (image, profile->images) {
+        if (image->function != function || image->module != location->module) continue;
+        if (!best || !((start - image->address) & PAGE_MASK)) best = image;
+    }
+    if (best) found->image = *best;
+    found->packed = best != NULL;
+    return found->packed;
+}
+
+static void forget_image(FoundCode *found)
+{
+    if (!found->packed) code_image_free(&found->image);
+    found->image = (CodeImage){0};
+    found->instructions.len = 0;
+}
+
+static const char *try_binary(const Profile *profile, Binary *binary, Id function, const Hit *hits,
+                              size_t count, FoundCode *found, Error *error)
+{
+    const Location *location = &profile->locations.at[hits->location];
+    uint64_t start = location_start(location);
+    const Symbol *symbol =
+        binary_function(binary, span_of(function_name(profile, function)),
+                        start == UNKNOWN ? location->address : start, start != UNKNOWN);
+    if (!symbol) return "it has no symbol of that name (stripped, or another program)";
+    if (!image_of_symbol(binary, symbol, &found->image, error) ||
+        !disassemble(&found->image, false, &found->arena, &found->instructions, error))
+        return error->message;
+    const char *misfit = find_misfit(profile, found, hits, count);
+    found->mismatched |= misfit != NULL;
+    if (misfit) return arena_printf(&found->arena, "does not match the capture: %s", misfit);
+    buf_clear(&found->remarks);
+    bool moved =
+        start != UNKNOWN && (start - symbol->start) & PAGE_MASK && binary->code->type != ET_REL;
+    if (moved)
+        buf_printf(&found->remarks,
+                   "%s may not match the capture: the hits fit its instructions, but the function "
+                   "lies at another address\n",
+                   found->image.path);
+    found->build_id = buf_str(&binary->code->build_id);
+    image_describe(binary, &found->arena, &found->image);
+    if (!binary->info)
+        buf_printf(&found->remarks, "no source lines from %s: %s\n", found->image.path,
+                   binary->no_info.message);
+    return NULL;
+}
+
+static const char *kernel_release(const Profile *profile)
+{
+    vec_each (capture, profile->captures)
+        if (capture->facts[FACT_OS_RELEASE])
+            return profile_text(profile, capture->facts[FACT_OS_RELEASE]);
+    return NULL;
+}
+
+static void search(Analysis *analysis, Id function, const Hit *hits, size_t count, FoundCode *found)
+{
+    const Profile *profile = analysis->profile;
+    const Module *module = &profile->modules.at[profile->locations.at[hits->location].module];
+    const char *dso =
+        module->path ? profile_text(profile, module->path) : function_dso(profile, function);
+    const char *build_id =
+        profile_text(profile, module->build_id ? module->build_id : module->seen_build_id);
+    Places places = {0};
+    if (dso && profile->functions.at[function].kind != KIND_JIT)
+        finder_places(analysis->finder, dso, build_id, kernel_release(profile), &places);
+    if (!places.len)
+        buf_printf(&found->remarks, "no code for %s: %s\n", function_label(profile, function),
+                   dso ? "it was not run from a file" : "the capture names no DSO");
+    vec_each (place, places) {
+        const char *failure = NULL;
+        Error error;
+        Binary *binary = finder_open(analysis->finder, *place, build_id, &failure);
+        if (binary) failure = try_binary(profile, binary, function, hits, count, found, &error);
+        if (!failure) break;
+        found->mismatched |= span_starts(span_of(failure), "does not match");
+        forget_image(found);
+        buf_printf(&found->remarks, "looked for %s at %s: %s\n", function_dso(profile, function),
+                   *place, failure);
+    }
+    found->image.function = function;
+    found->image.module = profile->locations.at[hits->location].module;
+    vec_free(places);
+}
+
+void code_find(Analysis *analysis, Id function, const Hit *hits, size_t count, bool intel,
+               FoundCode *found)
+{
+    *found = (FoundCode){0};
+    if (!take_packed(analysis->profile, function, &analysis->profile->locations.at[hits->location],
+                     found))
+        search(analysis, function, hits, count, found);
+    if (!found->image.path) return;
+    Error error;
+    found->instructions.len = 0;
+    found->mismatched = false;
+    const char *failure =
+        disassemble(&found->image, intel, &found->arena, &found->instructions, &error)
+            ? find_misfit(analysis->profile, found, hits, count)
+            : error.message;
+    if (!failure) return;
+    buf_printf(&found->remarks, "the packed code of %s can't be used: %s\n", found->image.path,
+               failure);
+    forget_image(found);
+}
+
+void found_code_free(FoundCode *found)
+{
+    forget_image(found);
+    vec_free(found->instructions);
+    buf_free(&found->remarks);
+    arena_free(&found->arena);
+}

@@ -1,0 +1,31 @@
+/* Finds the code that a function's hits belong to, and makes sure that it is the same code. */
+#ifndef TPROF_QUERY_CODE_H
+#define TPROF_QUERY_CODE_H
+
+#include "binary/disassemble.h"
+#include "query/analysis.h"
+#include "query/hits.h"
+
+typedef struct {
+    CodeImage image; /* its path is NULL if no code was found */
+    DecodedVec instructions;
+    bool packed; /* the image is the profile's */
+    bool mismatched;
+    const char *build_id; /* of the binary that it came from, or NULL */
+    Buf remarks;          /* one per line: what was tried, or what to be careful of */
+    Arena arena;
+} FoundCode;
+
+/* One name may stand for several pieces of code: overloads, static functions, different builds.
+ * Moves the hits of the heaviest piece to the front, and returns how many they are. */
+size_t hits_take_heaviest(const Profile *profile, Hit *hits, size_t count);
+/* For hits of one piece of code. */
+void code_find(Analysis *analysis, Id function, const Hit *hits, size_t count, bool intel,
+               FoundCode *found);
+/* The instruction that holds an offset, or NO_ID. */
+Id code_instruction_at(const FoundCode *found, uint64_t offset);
+/* The instruction that time beneath an offset belongs to: a return address follows its call. */
+Id code_call_at(const FoundCode *found, uint64_t offset);
+void found_code_free(FoundCode *found);
+
+#endif

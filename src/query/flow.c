@@ -1,0 +1,123 @@
+#include "query/flow.h"
+
+typedef struct {
+    uint64_t address;
+    Id instruction;
+} Place;
+
+typedef VEC(Place) PlaceVec;
+
+static Flow flow_of(Span mnemonic)
+{
+    if (mnemonic_calls(mnemonic)) return FLOW_CALL;
+    if (span_starts(mnemonic, "ret") || span_starts(mnemonic, "ud2") || span_is(mnemonic, "hlt"))
+        return FLOW_RETURN;
+    if (!mnemonic_jumps(mnemonic)) return FLOW_ON;
+    return span_starts(mnemonic, "jmp") || span_is(mnemonic, "b") || span_is(mnemonic, "br") ||
+                   span_is(mnemonic, "j")
+               ? FLOW_JUMP
+               : FLOW_BRANCH;
+}
+
+static Id instruction_at(const PlaceVec *places, uint64_t address)
+{
+    size_t rank = vec_rank(*places, address);
+    return rank && places->at[rank - 1].address == address ? places->at[rank - 1].instruction
+                                                           : NO_ID;
+}
+
+/* objdump writes "je 11a0 <f+0x20>"; perf's --stdio2 only an offset, or the name of a callee. */
+static void read_target(Instruction *instruction, Span operands, const PlaceVec *places,
+                        uint64_t start)
+{
+    Span name = NO_SPAN;
+    bool named = span_split(operands, " <", &operands, &name) && span_chop(&name, ">");
+    Span all = operands;
+    Span last = span_last_word(&operands);
+    uint64_t address = 0;
+    span_eat(&last, "0x");
+    if (!span_has(all, "#") || !span_has(all, "(")) {
+        if (span_to_hex(last, &address) && instruction->flow != FLOW_CALL)
+            instruction->target = instruction_at(places, address);
+        if (instruction->target == NO_ID && !named && start != UNKNOWN &&
+            instruction->flow != FLOW_CALL && span_to_hex(last, &address))
+            instruction->target = instruction_at(places, start + address);
+    }
+    if (!named && instruction->flow == FLOW_CALL &&
+        (is_letter(span_first(all)) || span_first(all) == '_'))
+        name = all;
+    size_t plus = span_find_last(name, "+0x");
+    if (instruction->target == NO_ID) instruction->callee = span_head(name, plus);
+}
+
+static void find_targets(Annotation *annotation, uint64_t start)
+{
+    PlaceVec places = {0};
+    for (Id id = 0; id < annotation->instructions.len; id++)
+        if (annotation->instructions.at[id].address != UNKNOWN)
+            vec_push(places, (Place){annotation->instructions.at[id].address, id});
+    vec_sort(places, compare_leading_u64);
+    vec_each (instruction, annotation->instructions) {
+        Span operands;
+        instruction->target = NO_ID;
+        instruction->callee = NO_SPAN;
+        instruction->flow = flow_of(instruction_mnemonic(span_of(instruction->text), &operands));
+        if (instruction->flow != FLOW_ON && instruction->flow != FLOW_RETURN)
+            read_target(instruction, operands, &places, start);
+    }
+    vec_free(places);
+}
+
+static void find_blocks(Annotation *annotation)
+{
+    Instruction *all = annotation->instructions.at;
+    size_t count = annotation->instructions.len;
+    bool *starts = mem_zeroed(count + 1, sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        starts[i + 1] |= all[i].flow >= FLOW_BRANCH;
+        if (all[i].target != NO_ID) starts[all[i].target] = true;
+    }
+    for (Id id = 0; id < count; id++) {
+        all[id].block = !id || starts[id] ? id : all[id - 1].block;
+        Instruction *first = &all[all[id].block];
+        first->block_samples = add_known(first->block_samples, all[id].samples);
+        first->block_pct += all[id].pct;
+    }
+    free(starts);
+}
+
+/* Compilers put cold code at the end, and it jumps back too. A loop's head leads to its tail. */
+static bool closes_loop(const Instruction *all, Id head, Id tail)
+{
+    Id reached = head;
+    for (Id id = head; id <= reached && id < tail; id++) {
+        if (all[id].flow < FLOW_JUMP) reached = MAX(reached, id + 1);
+        if (all[id].target <= tail) reached = MAX(reached, all[id].target);
+    }
+    return reached >= tail;
+}
+
+static void find_loops(Annotation *annotation)
+{
+    enum { LONGEST_LOOP = 4096, LONGEST_PLAIN = 64 };
+    Instruction *all = annotation->instructions.at;
+    bool *is_head = mem_zeroed(annotation->instructions.len, sizeof *is_head);
+    for (Id tail = (Id)annotation->instructions.len; tail-- > 0;) {
+        Id head = all[tail].target;
+        /* A far jump back without a condition is the return from cold code. */
+        if (head >= tail || is_head[head] ||
+            tail - head > (all[tail].flow == FLOW_JUMP ? LONGEST_PLAIN : LONGEST_LOOP) ||
+            !closes_loop(all, head, tail))
+            continue;
+        is_head[head] = true;
+        for (Id id = head; id <= tail; id++) all[id].loops++;
+    }
+    free(is_head);
+}
+
+void analyse_flow(Annotation *annotation, uint64_t start)
+{
+    find_targets(annotation, start);
+    find_blocks(annotation);
+    find_loops(annotation);
+}

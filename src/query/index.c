@@ -1,0 +1,70 @@
+#include "query/index.h"
+
+static void sort_frames(ProfileIndex *index)
+{
+    const Profile *profile = index->profile;
+    Id *function_of = mem_resize(NULL, profile->locations.len, sizeof *function_of);
+    for (Id id = 0; id < profile->locations.len; id++)
+        function_of[id] = profile->locations.at[id].function;
+    Id *first = index->first_frame = mem_zeroed(profile->functions.len + 2, sizeof *first);
+    index->frames = mem_resize(NULL, profile->frames.len, sizeof *index->frames);
+    vec_each (frame, profile->frames) first[function_of[frame->location] + 2]++;
+    for (size_t i = 2; i < profile->functions.len + 2; i++) first[i] += first[i - 1];
+    for (Id id = 0; id < profile->frames.len; id++)
+        index->frames[first[function_of[profile->frames.at[id].location] + 1]++] = id;
+    free(function_of);
+}
+
+FrameList index_frames(ProfileIndex *index, Id function)
+{
+    if (!index->frames) sort_frames(index);
+    return (FrameList){index->frames + index->first_frame[function],
+                       index->first_frame[function + 1] - index->first_frame[function]};
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+    int order = compare_leading_u64(a, b);
+    return order ? order : COMPARE(((const SeenRange *)a)->last, ((const SeenRange *)b)->last);
+}
+
+bool index_name_address(ProfileIndex *index, uint64_t address, Id *function, uint64_t *offset)
+{
+    if (!index->ranges_built) {
+        /* Small addresses may be file offsets, which mean something else in every DSO. */
+        vec_each (location, index->profile->locations)
+            if (location->address > UINT32_MAX && location->address != UNKNOWN &&
+                location->offset <= UINT32_MAX && !location->inlined)
+                vec_push(index->ranges, (SeenRange){location->address - location->offset,
+                                                    location->address, location->function});
+        vec_sort(index->ranges, compare_ranges);
+        index->ranges_built = true;
+    }
+    size_t rank = vec_rank(index->ranges, address);
+    if (!rank || address > index->ranges.at[rank - 1].last) return false;
+    *function = index->ranges.at[rank - 1].function;
+    *offset = address - index->ranges.at[rank - 1].start;
+    return true;
+}
+
+const Id *index_outermost(ProfileIndex *index, const bool *marked)
+{
+    const FrameVec *frames = &index->profile->frames;
+    if (!index->scratch) index->scratch = mem_resize(NULL, frames->len, sizeof *index->scratch);
+    Id *outermost = index->scratch;
+    outermost[ROOT_FRAME] = ROOT_FRAME;
+    for (Id frame = 1; frame < frames->len;) {
+        Id found = marked[frames->at[frame].location] ? frame : ROOT_FRAME;
+        for (Id end = found ? frames->at[frame].end : frame + 1; frame < end; frame++)
+            outermost[frame] = found;
+    }
+    return outermost;
+}
+
+void profile_index_free(ProfileIndex *index)
+{
+    free(index->first_frame);
+    free(index->frames);
+    free(index->scratch);
+    vec_free(index->ranges);
+}

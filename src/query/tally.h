@@ -1,0 +1,44 @@
+/* Self and total for each distinct value of some keys. */
+#ifndef TPROF_QUERY_TALLY_H
+#define TPROF_QUERY_TALLY_H
+
+#include "query/selection.h"
+
+typedef struct {
+    Id function; /* stands for all with the same function keys; 0 if there are none */
+    Id party;    /* the values of the other keys */
+    Amount self[SIDE_COUNT], total[SIDE_COUNT];
+} Group;
+
+/* What a report or a listing states about a group. */
+typedef struct {
+    uint64_t samples, weight;
+    double self_pct, total_pct;
+    bool present;
+} Stated;
+
+typedef struct {
+    Grouping grouping;
+    bool by_function, by_party;
+    const Selection *sides[SIDE_COUNT]; /* the baseline may be NULL */
+    VEC(Group) groups;
+    VEC(const Sample *) parties; /* a sample of each */
+    Id *group_of_kept;           /* the group that each current sample's self went to */
+    Id *stand_in;                /* per function */
+    Stated *stated[SIDE_COUNT];  /* per group, or NULL */
+    HashIndex index;
+} Tally;
+
+/* Free the tally whatever the result. */
+bool tally_make(ProfileIndex *index, const Selection *const sides[SIDE_COUNT],
+                const Grouping *grouping, Tally *tally, Error *error);
+/* The group for a function's stand-in and a party, which is added if it is new. */
+Id tally_group(Tally *tally, Id function, Id party);
+void tally_free(Tally *tally);
+
+/* Per group, whether any of its keys matches; and what the matches have together, each sample
+ * counted once. The caller frees the flags. */
+bool *tally_match(ProfileIndex *index, const Tally *tally, Regex *regex, Amount *self,
+                  Amount *total);
+
+#endif

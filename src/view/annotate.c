@@ -1,0 +1,377 @@
+/* Instructions with their hits, blocks, jumps and source. */
+#include "base/hash.h"
+#include "base/text.h"
+#include "query/lines.h"
+#include "query/lookup.h"
+#include "view/arrows.h"
+#include "view/code.h"
+#include "view/views.h"
+
+#include <inttypes.h>
+
+enum {
+    SYMBOL,
+    ADDRESS,
+    OFFSET,
+    TEXT,
+    SAMPLES,
+    WEIGHT,
+    PCT,
+    FILE_NAME,
+    LINE,
+    INLINED,
+    BENEATH,
+    BENEATH_PCT,
+    BENEATH_SAMPLES,
+    BLOCK,
+    BLOCK_PCT,
+    LOOPS,
+    SKID,
+    SHOWN_HITS,
+    SHOWN_PCT,
+    SHOWN_BENEATH,
+    SHOWN_BLOCK,
+    SHOWN_PLACE,
+    SHOWN_LOOP,
+    GUTTER,
+    SHOWN_TEXT
+};
+
+#define SKID_FROM_PCT 10
+
+typedef struct {
+    Annotation annotation;
+    Arrows *arrows;
+} Annotated;
+
+typedef struct {
+    Id function; /* among the annotated */
+    Id instruction;
+    const char *source; /* set for a row of source above the instruction */
+} Item;
+
+typedef struct {
+    VEC(Annotated) functions;
+    VEC(Item) items;
+} Annotate;
+
+static const Annotated *annotated_of(const Table *table, const Row *row, Item *item)
+{
+    const Annotate *annotate = table->data;
+    *item = annotate->items.at[row->item];
+    return &annotate->functions.at[item->function];
+}
+
+/* An interrupt lands after the instruction that was slow. Hits stay where they are. */
+static bool may_cause_next(const Annotation *annotation, Id id)
+{
+    const Instruction *own = &annotation->instructions.at[id];
+    return id + 1 < annotation->instructions.len && own->text && own[1].block == own->block &&
+           own[1].pct >= SKID_FROM_PCT && own[1].pct > 3 * own->pct;
+}
+
+/* Within the function, "jne 11a0 <sum+0x20>" reads better as "jne +0x20". */
+static Cell shown_text(Table *table, const Annotation *annotation, Id id)
+{
+    const Instruction *instruction = &annotation->instructions.at[id];
+    if (!instruction->text)
+        return text_cell(
+            amount_any(instruction->beneath) ? "(a call returns here, or it was interrupted)" : "");
+    Span operands = span_of(instruction->text);
+    Span mnemonic = span_word(&operands);
+    Buf *out = &table->scratch;
+    buf_clear(out);
+    buf_printf(out, "%-6.*s", SPAN_ARG(mnemonic));
+    uint64_t target = instruction->target == NO_ID
+                          ? UNKNOWN
+                          : annotation->instructions.at[instruction->target].offset;
+    Span name = NO_SPAN;
+    Span before = operands;
+    bool named = span_split(operands, " <", &before, &name) && span_chop(&name, ">");
+    Span last = span_last_word(&before);
+    if (target != UNKNOWN) buf_printf(out, "%.*s +0x%" PRIx64, SPAN_ARG(before), target);
+    else if (named && span_only(last, "0123456789abcdefx"))
+        buf_printf(out, "%.*s %.*s", SPAN_ARG(before), SPAN_ARG(name));
+    else buf_add(out, operands);
+    if (may_cause_next(annotation, id))
+        buf_text(out, table_glyph(table, "   ← skid?", "   <- skid?"));
+    return span_cell(span_trim_end(buf_span(out)));
+}
+
+static Cell screen_cell(Table *table, const Annotated *annotated, Item item, int id)
+{
+    const Annotation *annotation = &annotated->annotation;
+    const Instruction *instruction = &annotation->instructions.at[item.instruction];
+    if (id == GUTTER) {
+        buf_clear(&table->scratch);
+        if (!table->spec.order)
+            arrows_draw(annotation, annotated->arrows, item.instruction, item.source,
+                        table->session->ascii, &table->scratch);
+        return span_cell(buf_span(&table->scratch));
+    }
+    if (item.source) return id == SHOWN_TEXT ? text_cell(item.source) : BLANK_CELL;
+    switch (id) {
+    case SHOWN_HITS: return instruction->samples ? count_cell(instruction->samples) : BLANK_CELL;
+    case SHOWN_PCT: return instruction->pct == 0 ? BLANK_CELL : real_cell(instruction->pct);
+    case SHOWN_BENEATH: return beneath_cell(instruction->beneath, annotation->whole, true);
+    case SHOWN_BLOCK:
+        return instruction->block != item.instruction ? BLANK_CELL
+                                                      : real_cell(instruction->block_pct);
+    case SHOWN_PLACE:
+        if (instruction->offset != UNKNOWN)
+            return printed_cell(table, "+0x%" PRIx64, instruction->offset);
+        return instruction->address == UNKNOWN
+                   ? BLANK_CELL
+                   : printed_cell(table, "%" PRIx64, instruction->address);
+    case SHOWN_LOOP:
+        return text_cell(!instruction->loops       ? ""
+                         : instruction->loops == 1 ? "L"
+                                                   : table_glyph(table, "L²", "LL"));
+    default: return shown_text(table, annotation, item.instruction);
+    }
+}
+
+static Cell annotate_cell(Table *table, const Row *row, int id)
+{
+    Item item;
+    const Annotated *annotated = annotated_of(table, row, &item);
+    if (id >= SHOWN_HITS) return screen_cell(table, annotated, item, id);
+    const Annotation *annotation = &annotated->annotation;
+    const Instruction *instruction = &annotation->instructions.at[item.instruction];
+    bool sampled = annotation->origin != ORIGIN_LISTING;
+    switch (id) {
+    case SYMBOL: return text_cell(function_name(table->profile, annotation->function));
+    case ADDRESS: return count_cell(instruction->address);
+    case OFFSET: return count_cell(instruction->offset);
+    case TEXT: return text_cell(item.source ? item.source : instruction->text);
+    case SAMPLES: return count_cell(instruction->samples);
+    case WEIGHT: return count_cell(instruction->weight);
+    case PCT: return real_cell(instruction->pct);
+    case FILE_NAME: return text_cell(instruction->file);
+    case LINE: return instruction->file ? count_cell(instruction->line) : NULL_CELL;
+    case INLINED: return text_cell(instruction->inlined);
+    case BENEATH: return sampled ? count_cell(instruction->beneath.weight) : NULL_CELL;
+    case BENEATH_PCT: return beneath_cell(instruction->beneath, annotation->whole, false);
+    case BENEATH_SAMPLES:
+        return sampled && annotation->samples != UNKNOWN ? count_cell(instruction->beneath.count)
+                                                         : NULL_CELL;
+    case BLOCK:
+        return instruction->text
+                   ? count_cell(annotation->instructions.at[instruction->block].offset)
+                   : NULL_CELL;
+    case BLOCK_PCT:
+        return instruction->text
+                   ? real_cell(annotation->instructions.at[instruction->block].block_pct)
+                   : NULL_CELL;
+    case LOOPS: return instruction->text ? count_cell(instruction->loops) : NULL_CELL;
+    default: return flag_cell(may_cause_next(annotation, item.instruction));
+    }
+}
+
+static uint64_t instruction_key(const Annotation *annotation, Id id)
+{
+    return hash_pair(annotation->function, (uint64_t)id << 32);
+}
+
+static void add_row(Table *table, Item item, Row row)
+{
+    Annotate *annotate = table->data;
+    row.item = (Id)annotate->items.len;
+    row.function = annotate->functions.at[item.function].annotation.function;
+    vec_push(annotate->items, item);
+    vec_push(table->rows, row);
+}
+
+static void add_source_rows(Table *table, Item item, const Annotation *annotation)
+{
+    const Instruction *own = &annotation->instructions.at[item.instruction];
+    Row row = {.key = instruction_key(annotation, item.instruction) + 1,
+               .flags = ROW_DECOR | ROW_DIM};
+    for (Span rest = span_of(own->source); rest.len; row.key++) {
+        item.source = arena_copy(&table->arena, span_field(&rest, "\n"));
+        add_row(table, item, row);
+    }
+    if (own->source || !own->file ||
+        (item.instruction && own[-1].line == own->line && !compare_text(own[-1].file, own->file) &&
+         !compare_text(own[-1].inlined, own->inlined)))
+        return;
+    Span text = NO_SPAN;
+    line_text(&table->session->analysis, &annotation->code.image, own->file, own->line, &text);
+    item.source = table_text(table, "%.*s:%" PRIu32 "%s%s%s  %.*s",
+                             SPAN_ARG(span_base_name(span_of(own->file))), own->line,
+                             own->inlined ? " [inlined " : "", own->inlined ? own->inlined : "",
+                             own->inlined ? "]" : "", SPAN_ARG(span_trim(text)));
+    row.link = line_link(own->file, own->line);
+    add_row(table, item, row);
+}
+
+static void add_function(Table *table, Annotation annotation)
+{
+    Annotate *annotate = table->data;
+    Item item = {.function = (Id)annotate->functions.len};
+    vec_push(annotate->functions, (Annotated){annotation, arrows_lay_out(&annotation)});
+    note_remarks(table, &annotation);
+    Id hottest = annotation_hottest(&annotation);
+    if (table->spec.function == NO_ID && annotation.instructions.len)
+        add_row(table, item,
+                (Row){.key = annotation.function,
+                      .banner = function_label(table->profile, annotation.function),
+                      .flags = ROW_DECOR | ROW_HEADING});
+    for (; item.instruction < annotation.instructions.len; item.instruction++) {
+        const Instruction *instruction = &annotation.instructions.at[item.instruction];
+        if (!table->spec.no_source) add_source_rows(table, item, &annotation);
+        if (item.instruction == hottest && !item.function) table->start_row = table->rows.len;
+        add_row(table, item,
+                (Row){.key = instruction_key(&annotation, item.instruction),
+                      .link = line_link(instruction->file, instruction->line),
+                      .heat = (float)fmax(instruction->pct / 100, 0)});
+    }
+}
+
+static void add_annotate_columns(Table *table)
+{
+    static const Column data[] = {
+        {"symbol", NULL, STYLE_NAME, SYMBOL},
+        {"address", NULL, STYLE_ADDRESS, ADDRESS},
+        {"offset", NULL, STYLE_OFFSET, OFFSET},
+        {"text", NULL, STYLE_TEXT, TEXT, .is_key = true},
+        {"samples", NULL, STYLE_COUNT, SAMPLES},
+        {"weight", NULL, STYLE_WEIGHT, WEIGHT},
+        {"pct", NULL, STYLE_PERCENT, PCT},
+        {"file", NULL, STYLE_TEXT, FILE_NAME},
+        {"line", NULL, STYLE_NUMBER, LINE},
+        {"inlined", NULL, STYLE_TEXT, INLINED},
+        {"call_weight", NULL, STYLE_WEIGHT, BENEATH},
+        {"call_samples", NULL, STYLE_COUNT, BENEATH_SAMPLES},
+        {"call_pct", NULL, STYLE_PERCENT, BENEATH_PCT},
+        {"block", NULL, STYLE_OFFSET, BLOCK},
+        {"block_pct", NULL, STYLE_PERCENT, BLOCK_PCT},
+        {"loop_depth", NULL, STYLE_COUNT, LOOPS},
+        {"skid_hint", NULL, STYLE_COUNT, SKID},
+    };
+    bool counted = false;
+    bool calls = false;
+    bool code = false;
+    bool loops = false;
+    vec_each (annotated, ((const Annotate *)table->data)->functions) {
+        vec_each (instruction, annotated->annotation.instructions) {
+            counted |= instruction->samples != UNKNOWN;
+            calls |= amount_any(instruction->beneath);
+            code |= instruction->text != NULL;
+            loops |= instruction->loops > 0;
+        }
+    }
+    const Column screen[] = {
+        {NULL, counted ? "Hits" : NULL, STYLE_COUNT, SHOWN_HITS, .spare = 2},
+        {NULL, "Self", STYLE_PERCENT, SHOWN_PCT},
+        {NULL, calls ? "Calls" : NULL, STYLE_PERCENT, SHOWN_BENEATH, .spare = 1},
+        {NULL, code ? "Block" : NULL, STYLE_PERCENT, SHOWN_BLOCK, .spare = 3},
+        {NULL, "Offset", STYLE_OFFSET, SHOWN_PLACE},
+        {NULL, loops ? "" : NULL, STYLE_GLYPHS, SHOWN_LOOP, .spare = 4},
+        {NULL, code ? "" : NULL, STYLE_GLYPHS, GUTTER},
+        {NULL, code ? "Instruction" : "No code: see the notes (i)", STYLE_TEXT, SHOWN_TEXT,
+         .is_main = true},
+    };
+    table_add_columns(table, data);
+    table_add_columns(table, screen);
+}
+
+static bool add_chosen(Table *table, Error *error)
+{
+    Annotation annotation;
+    bool annotated = annotate_function(&table->session->analysis, &table->spec.scope,
+                                       table->spec.function, table->spec.intel, &annotation, error);
+    add_function(table, annotation);
+    const char *name = function_label(table->profile, annotation.function);
+    const char *warning = annotation.code.mismatched ? " (the binary does not match)" : "";
+    table->title = annotation.samples == UNKNOWN
+                       ? table_text(table, "Annotate: %s%s", name, warning)
+                       : table_text(table, "Annotate: %s, %s hits%s", name,
+                                    count_text(annotation.samples).text, warning);
+    if (annotation.origin == ORIGIN_LISTING) table_take_event(table, annotation.event);
+    else if (annotated && !table_select(table, error)) return false;
+    if (!annotation.instructions.len)
+        table_empty(table,
+                    "This capture has no instruction addresses for %.60s. Add a listing: perf "
+                    "annotate --stdio -n SYMBOL",
+                    name);
+    return annotated;
+}
+
+static bool annotate_build(Table *table, Error *error)
+{
+    const Profile *profile = table->profile;
+    Annotate *annotate = table_data(table, Annotate);
+    table->title = "Annotate";
+    if (table->spec.function != NO_ID && !add_chosen(table, error)) return false;
+    for (size_t i = 0; table->spec.function == NO_ID && i < profile->listings.len; i++) {
+        const Listing *listing = &profile->listings.at[i];
+        bool repeats =
+            profile->events.len > 1 &&
+            profile_listing(profile, listing->function, table->event)->event != listing->event;
+        Annotation annotation;
+        if (repeats) continue;
+        annotate_listing(profile, listing, &annotation);
+        add_function(table, annotation);
+    }
+    if (!annotate->functions.len)
+        table_empty(table, "This capture holds no listing. Name a function with --symbol to "
+                           "annotate it from its binary");
+    add_annotate_columns(table);
+    return finish_code_table(table, error);
+}
+
+static bool annotate_drill(Table *table, const Row *row, Spec *next, uint64_t *key)
+{
+    Item item;
+    const Annotation *annotation = &annotated_of(table, row, &item)->annotation;
+    const Instruction *instruction = &annotation->instructions.at[item.instruction];
+    *next = table->spec;
+    if (item.source || instruction->flow == FLOW_ON) {
+        *next = spec_for(&table->spec, VIEW_LINES, annotation->function);
+        *key = line_key(annotation->function, instruction->file, instruction->line);
+        return instruction->file != NULL;
+    }
+    *key = instruction->target == NO_ID ? 0 : instruction_key(annotation, instruction->target);
+    if (instruction->target == NO_ID)
+        *next = spec_for(&table->spec, VIEW_ANNOTATE,
+                         find_callee(table->profile, instruction->callee, annotation->function));
+    return instruction->target != NO_ID || next->function != NO_ID;
+}
+
+static void annotate_describe(Table *table, const Row *row, Buf *out)
+{
+    Item item;
+    const Annotation *annotation = &annotated_of(table, row, &item)->annotation;
+    const Instruction *instruction = &annotation->instructions.at[item.instruction];
+    const Instruction *block = &annotation->instructions.at[instruction->block];
+    if (may_cause_next(annotation, item.instruction))
+        buf_text(out, "Skid: the hits below may be this instruction's cost.  ");
+    if (instruction->address != UNKNOWN) buf_printf(out, "0x%" PRIx64 "  ", instruction->address);
+    if (instruction->file)
+        buf_printf(out, "%.*s:%" PRIu32 "  ", SPAN_ARG(span_base_name(span_of(instruction->file))),
+                   instruction->line);
+    if (instruction->text && block->block_samples != UNKNOWN)
+        buf_printf(out, "block: %s hits  ", count_text(block->block_samples).text);
+    if (instruction->loops)
+        buf_printf(out, "in %" PRIu32 " loop%s  ", instruction->loops, plural(instruction->loops));
+    if (amount_any(instruction->beneath))
+        buf_printf(out, "%s samples beneath  ", count_text(instruction->beneath.count).text);
+    buf_text(out, table->notes.len && !instruction->text
+                      ? table->notes.at[0]
+                      : function_label(table->profile, annotation->function));
+}
+
+static void annotate_release(Table *table)
+{
+    Annotate *annotate = table->data;
+    vec_each (annotated, annotate->functions) {
+        annotation_free(&annotated->annotation);
+        free(annotated->arrows);
+    }
+    vec_free(annotate->functions);
+    vec_free(annotate->items);
+}
+
+const View annotate_view = {annotate_build, annotate_cell, annotate_drill, annotate_describe,
+                            annotate_release};

@@ -1,0 +1,12 @@
+/* Specs in words: as the command line that reproduces them, and as the breadcrumb. */
+#ifndef TPROF_VIEW_COMMAND_H
+#define TPROF_VIEW_COMMAND_H
+
+#include "view/spec.h"
+
+/* Quoted for a POSIX shell. */
+void add_command_line(const Session *session, const Spec *spec, Buf *out);
+/* "all > comm=worker > ignore idle" */
+void add_breadcrumb(const Profile *profile, const Scope *scope, Buf *out);
+
+#endif

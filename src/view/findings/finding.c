@@ -1,0 +1,33 @@
+#include "view/findings/finding.h"
+
+#include "base/shorten.h"
+
+Spec finding_link(const Findings *findings, ViewKind view, Id function)
+{
+    return spec_for(&findings->table->spec, view, function);
+}
+
+Finding *add_finding(Findings *findings, const char *kind, double pct, Spec link,
+                     const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    vec_push(findings->list,
+             (Finding){kind, arena_vprintf(&findings->table->arena, format, args), pct, link, 0});
+    va_end(args);
+    return &vec_last(findings->list);
+}
+
+const char *finding_name(Findings *findings, Id function)
+{
+    enum { LONGEST = 64 };
+    Table *table = findings->table;
+    const char *dso = function_dso(findings->profile, function);
+    const char *name = function_name(findings->profile, function);
+    if (!name || !strcmp(name, "[unknown]"))
+        return table_text(table, "%s code in %s", name ? "unknown" : "nameless",
+                          dso ? dso : "an unknown DSO");
+    buf_clear(&table->scratch);
+    shorten_symbol(&table->scratch, span_of(name), LONGEST, table->session->ascii);
+    return arena_copy(&table->arena, buf_span(&table->scratch));
+}

@@ -1,0 +1,33 @@
+/* A finding is a plain statement with its figures, and the view that shows it. Each rule is a
+ * function that adds those that apply. */
+#ifndef TPROF_VIEW_FINDINGS_FINDING_H
+#define TPROF_VIEW_FINDINGS_FINDING_H
+
+#include "view/table.h"
+
+typedef struct {
+    const char *kind, *text;
+    double pct;
+    Spec link;
+    uint64_t key; /* of the row to land on, or 0 */
+} Finding;
+
+typedef struct {
+    Table *table;
+    const Profile *profile;
+    Analysis *analysis;
+    const Tally *tally; /* by function */
+    const Selection *selection;
+    VEC(Finding) list;
+} Findings;
+
+typedef void (*Rule)(Findings *findings);
+
+Spec finding_link(const Findings *findings, ViewKind view, Id function);
+PRINTF_LIKE(5)
+Finding *add_finding(Findings *findings, const char *kind, double pct, Spec link,
+                     const char *format, ...);
+/* A name that is short enough for a sentence. */
+const char *finding_name(Findings *findings, Id function);
+
+#endif

@@ -1,0 +1,76 @@
+/* The findings as a table: every rule in turn. */
+#include "view/command.h"
+#include "view/findings/rules.h"
+#include "view/rows.h"
+#include "view/views.h"
+
+enum { KIND, TEXT, PCT, SYMBOL, COMMAND };
+
+static const Rule rules[] = {find_regression, find_outlier, find_common_field, find_hot_path,
+                             find_stall,      find_waits,   find_categories,   find_hot_lines,
+                             find_spikes,     find_gaps};
+
+static const Finding *finding_of(const Table *table, const Row *row)
+{
+    return &((const Findings *)table->data)->list.at[row->item];
+}
+
+static Cell findings_cell(Table *table, const Row *row, int id)
+{
+    const Finding *finding = finding_of(table, row);
+    if (id == KIND || id == TEXT) return text_cell(id == KIND ? finding->kind : finding->text);
+    if (id == PCT) return real_cell(finding->pct);
+    if (id == SYMBOL)
+        return text_cell(row->function == NO_ID ? NULL
+                                                : function_name(table->profile, row->function));
+    buf_clear(&table->scratch);
+    add_command_line(table->session, &finding->link, &table->scratch);
+    return span_cell(buf_span(&table->scratch));
+}
+
+static bool findings_build(Table *table, Error *error)
+{
+    static const Column columns[] = {
+        {"kind", NULL, STYLE_TEXT, KIND},       {"text", NULL, STYLE_TEXT, TEXT, .is_key = true},
+        {"pct", NULL, STYLE_PERCENT, PCT},      {"symbol", NULL, STYLE_NAME, SYMBOL},
+        {"command", NULL, STYLE_TEXT, COMMAND},
+    };
+    Findings *findings = table_data(table, Findings);
+    *findings = (Findings){
+        .table = table, .profile = table->profile, .analysis = &table->session->analysis};
+    table->title = "Findings";
+    table_add_columns(table, columns);
+    findings->tally =
+        analysis_tally(findings->analysis, &table->spec.scope, NULL, false, &table->holds, error);
+    if (!findings->tally || !table_take_sides(table, findings->tally->sides, error)) return false;
+    findings->selection = findings->tally->sides[SIDE_CURRENT];
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        rules[i](findings);
+        if (!progress_check(findings->analysis->index.progress, 0, error)) return false;
+    }
+    for (Id id = 0; id < findings->list.len; id++) {
+        const Finding *finding = &findings->list.at[id];
+        table_add_paragraph(
+            table,
+            (Row){.key = ((uint64_t)id + 1) << 16, .item = id, .function = finding->link.function},
+            table_text(table, "%2u. ", id + 1), finding->text);
+    }
+    return table_match(table, !table->spec.interactive, error);
+}
+
+static bool findings_drill(Table *table, const Row *row, Spec *next, uint64_t *key)
+{
+    *next = finding_of(table, row)->link;
+    *key = finding_of(table, row)->key;
+    return true;
+}
+
+static void findings_describe(Table *table, const Row *row, Buf *out)
+{
+    buf_printf(out, "Enter shows it: %s", report_name(finding_of(table, row)->link.view));
+}
+
+static void findings_release(Table *table) { vec_free(((Findings *)table->data)->list); }
+
+const View findings_view = {findings_build, findings_cell, findings_drill, findings_describe,
+                            findings_release};

@@ -1,0 +1,22 @@
+/* The rules, by what they look at. */
+#ifndef TPROF_VIEW_FINDINGS_RULES_H
+#define TPROF_VIEW_FINDINGS_RULES_H
+
+#include "view/findings/finding.h"
+
+/* cost.c: where the weight goes. */
+void find_hot_path(Findings *findings);
+void find_categories(Findings *findings);
+void find_common_field(Findings *findings);
+/* detail.c: within functions. */
+void find_hot_lines(Findings *findings);
+void find_spikes(Findings *findings);
+/* contrast.c: over time, against a baseline, and across hosts. */
+void find_regression(Findings *findings);
+void find_stall(Findings *findings);
+void find_waits(Findings *findings);
+void find_outlier(Findings *findings);
+/* trust.c: what the capture lacks. */
+void find_gaps(Findings *findings);
+
+#endif

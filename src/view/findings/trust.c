@@ -1,0 +1,111 @@
+#include "base/text.h"
+#include "view/findings/rules.h"
+
+#define WORTH_SAYING_PCT 5.0
+enum { FEW_SAMPLES = 400, KERNEL_STACK_LIMIT = 127 };
+
+static void find_few_samples(Findings *findings)
+{
+    const Selection *selection = findings->selection;
+    uint64_t count = selection->counted ? selection->sum.count : selection->totals->samples;
+    Spec link = finding_link(findings, VIEW_INFO, NO_ID);
+    if (count >= FEW_SAMPLES || !count) return;
+    if (findings->profile->events.at[findings->table->event].kind != EVENT_SAMPLED)
+        add_finding(findings, "few-samples", NAN, link,
+                    "There %s only %s sample%s: enough to show a path, not how common it is. "
+                    "Record for longer.",
+                    count == 1 ? "is" : "are", count_text(count).text, plural(count));
+    else
+        add_finding(findings, "few-samples", NAN, link,
+                    "There %s only %s sample%s, so shares may be off by up to %.0f points. Record "
+                    "for longer, or faster: perf record -F 4999.",
+                    count == 1 ? "is" : "are", count_text(count).text, plural(count),
+                    100 / sqrt((double)count));
+}
+
+static void find_unnamed(Findings *findings)
+{
+    uint64_t weight = 0;
+    size_t count = 0;
+    const Group *top = NULL;
+    vec_each (group, findings->tally->groups) {
+        Span name = span_of(function_name(findings->profile, group->function));
+        if (name.len && !span_is(name, "[unknown]") && !span_starts(name, "0x")) continue;
+        weight += group->self[SIDE_CURRENT].weight;
+        count++;
+        if (!top || group->self[SIDE_CURRENT].weight > top->self[SIDE_CURRENT].weight) top = group;
+    }
+    double share = selection_share(findings->selection, weight, false);
+    if (!top || !(share >= WORTH_SAYING_PCT) || !findings->selection->totals->has_symbols) return;
+    const Function *function = &findings->profile->functions.at[top->function];
+    const char *cure =
+        function->kind == KIND_KERNEL ? "Give --kallsyms or --vmlinux, or record as root"
+        : function->kind == KIND_JIT
+            ? "Have the runtime write /tmp/perf-PID.map (node --perf-basic-prof)"
+            : "Keep its symbols (build with -g, don't strip) or give --symfs, then report again";
+    Spec link = finding_link(findings, VIEW_OVERHEAD, NO_ID);
+    link.sort = "dso";
+    add_finding(findings, "unknown-symbols", share, link,
+                "%.1f%% is in %s row%s with unknown or nameless symbols, the largest in %s. %s.",
+                share, count_text(count).text, plural(count),
+                function->dso ? profile_text(findings->profile, function->dso) : "no known DSO",
+                cure);
+}
+
+static void find_cut_stacks(Findings *findings)
+{
+    const Selection *selection = findings->selection;
+    const Profile *profile = findings->profile;
+    if (!selection->totals->has_stacks) {
+        add_finding(findings, "no-stacks", NAN, finding_link(findings, VIEW_INFO, NO_ID),
+                    "There are no call stacks, so nothing tells who calls these functions. Record "
+                    "them: perf record -g.");
+        return;
+    }
+    uint64_t deep = 0;
+    uint64_t broken = 0;
+    uint32_t *depths = mem_zeroed(profile->frames.len, sizeof *depths);
+    for (Id frame = 1; !selection_is_report(selection) && frame < profile->frames.len; frame++) {
+        const Location *location = frame_location(profile, frame);
+        depths[frame] = depths[profile->frames.at[frame].parent] + !location->inlined;
+        if (depths[frame] == KERNEL_STACK_LIMIT) deep += selection_self(selection, frame).weight;
+        if (profile->frames.at[frame].parent != ROOT_FRAME) continue;
+        bool nowhere = span_is(span_of(function_dso(profile, location->function)), "[unknown]");
+        broken += nowhere                        ? selection_total(selection, frame).weight
+                  : location->address != UNKNOWN ? selection_self(selection, frame).weight
+                                                 : 0;
+    }
+    free(depths);
+    Spec link = finding_link(findings, VIEW_TREE, NO_ID);
+    double share = selection_share(selection, deep, false);
+    if (share >= WORTH_SAYING_PCT)
+        add_finding(findings, "cut-stacks", share, link,
+                    "%.1f%% of the stacks are cut off at %d frames. Raise the limit: sysctl "
+                    "kernel.perf_event_max_stack=1024.",
+                    share, KERNEL_STACK_LIMIT);
+    share = selection_share(selection, broken, false);
+    if (share >= 2 * WORTH_SAYING_PCT)
+        add_finding(findings, "cut-stacks", share, link,
+                    "%.1f%% of the stacks are cut off: they have one frame, or start in no known "
+                    "code. Build with -fno-omit-frame-pointer, or record with --call-graph dwarf.",
+                    share);
+}
+
+void find_gaps(Findings *findings)
+{
+    const Profile *profile = findings->profile;
+    Spec info = finding_link(findings, VIEW_INFO, NO_ID);
+    uint64_t lost = profile_lost_samples(profile);
+    if (profile->partial)
+        add_finding(findings, "partial", NAN, info,
+                    "Only part of the capture was read; the notes say why.");
+    if (lost)
+        add_finding(findings, "lost-samples", NAN, info,
+                    "%s sample%s lost while recording. Give perf larger buffers, or sample less "
+                    "often: perf record -m 16M -F 999.",
+                    count_text(lost).text, lost == 1 ? " was" : "s were");
+    if (findings->selection->totals->basis < BASIS_REPORT) return;
+    find_few_samples(findings);
+    find_unnamed(findings);
+    if (profile->events.at[findings->table->event].kind == EVENT_SAMPLED) find_cut_stacks(findings);
+}

@@ -1,0 +1,359 @@
+/* A function's source lines with their timings or hits, and the edges between timed lines. */
+#include "query/lines.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "view/code.h"
+#include "view/views.h"
+
+#include <inttypes.h>
+
+enum {
+    SYMBOL,
+    FILE_NAME,
+    LINE,
+    SAMPLES,
+    COUNT,
+    AVERAGE,
+    MAXIMUM,
+    WEIGHT,
+    PCT,
+    BENEATH,
+    BENEATH_PCT,
+    LOOP,
+    RARE,
+    SOURCE,
+    FROM,
+    TO,
+    TAKEN,
+    TAKEN_PCT,
+    SHOWN_BENEATH,
+    BAR,
+    MARK,
+    NEXT,
+    SHOWN_SOURCE
+};
+enum { WIDEST_GAP = 12 };
+
+typedef struct {
+    Id function; /* among those of the table */
+    Id line;     /* for context, the line with figures that follows */
+    Id edge;
+    uint32_t context; /* the number of a source line that has no figures, or 0 */
+} Item;
+
+typedef struct {
+    VEC(FunctionLines) functions;
+    VEC(Item) items;
+    Annotation annotation;
+    bool timed, has_source, has_calls, many_files;
+} Lines;
+
+static const FunctionLines *function_of_row(const Table *table, const Row *row, Item *item)
+{
+    const Lines *lines = table->data;
+    *item = lines->items.at[row->item];
+    return &lines->functions.at[item->function];
+}
+
+static bool source_of(Table *table, const LineFigures *line, uint32_t number, Span *text)
+{
+    *text = span_of(line->text);
+    return line->text || line_text(&table->session->analysis,
+                                   &((const Lines *)table->data)->annotation.code.image, line->file,
+                                   number, text);
+}
+
+static double taken_pct(const FunctionLines *function, const LineEdge *edge)
+{
+    return (double)edge->count * 100 / (double)function->lines.at[edge->from].executions;
+}
+
+static void add_edges(const Table *table, const FunctionLines *function, const LineFigures *line,
+                      bool with_counts, Buf *out)
+{
+    for (const LineEdge *edge = function->edges.at + line->first_edge;
+         line->edge_count && edge < function->edges.at + line->first_edge + line->edge_count;
+         edge++) {
+        if (edge != function->edges.at + line->first_edge) buf_text(out, ", ");
+        if (edge->to == NO_ID) buf_text(out, "return");
+        else
+            buf_printf(out, "%s%" PRIu32,
+                       edge->to <= edge->from && line->in_loop ? table_glyph(table, "↑", "^") : "",
+                       function->lines.at[edge->to].line);
+        if (with_counts)
+            buf_printf(out, " %s%s", table_glyph(table, "×", "x"), count_text(edge->count).text);
+        double share = taken_pct(function, edge);
+        if (line->edge_count > 1)
+            buf_printf(out, " (%.*f%%)",
+                       share < 0.1 || share > 99.9 ? 2
+                       : share < 10 || share > 99  ? 1
+                                                   : 0,
+                       share);
+    }
+}
+
+static Cell edge_cell(const FunctionLines *function, const LineEdge *edge, int id)
+{
+    if (id == FROM) return count_cell(function->lines.at[edge->from].line);
+    if (id == TO)
+        return edge->to == NO_ID ? NULL_CELL : count_cell(function->lines.at[edge->to].line);
+    return id == TAKEN ? count_cell(edge->count) : real_cell(taken_pct(function, edge));
+}
+
+static Cell lines_cell(Table *table, const Row *row, int id)
+{
+    Item item;
+    const Lines *lines = table->data;
+    const FunctionLines *function = function_of_row(table, row, &item);
+    const LineFigures *line = &function->lines.at[item.line];
+    Span text;
+    if (id >= FROM && id <= TAKEN_PCT)
+        return edge_cell(function, &function->edges.at[item.edge], id);
+    if (id == SOURCE || id == SHOWN_SOURCE)
+        return source_of(table, line, item.context ? item.context : line->line, &text)
+                   ? source_cell(table, text)
+               : id == SOURCE ? NULL_CELL
+                              : BLANK_CELL;
+    if (item.context) return id == LINE ? count_cell(item.context) : BLANK_CELL;
+    switch (id) {
+    case SYMBOL: return text_cell(function_name(table->profile, function->function));
+    case FILE_NAME: return text_cell(line->file);
+    case LINE: return line->line ? count_cell(line->line) : NULL_CELL;
+    case SAMPLES: return count_cell(line->samples);
+    case COUNT: return count_cell(line->executions);
+    case AVERAGE: return count_cell(line->avg_us);
+    case MAXIMUM: return count_cell(line->max_us);
+    case WEIGHT: return count_cell(line->weight);
+    case BENEATH: return function->table ? NULL_CELL : count_cell(line->beneath.weight);
+    case BENEATH_PCT:
+    case SHOWN_BENEATH:
+        return beneath_cell(line->beneath, lines->annotation.whole, id == SHOWN_BENEATH);
+    case LOOP: return flag_cell(line->in_loop);
+    case RARE: return flag_cell(line->rare);
+    case MARK: return text_cell(line->rare ? "rare" : line->in_loop ? "loop" : "");
+    case NEXT:
+        buf_clear(&table->scratch);
+        add_edges(table, function, line, !lines->has_source && line->edge_count > 1,
+                  &table->scratch);
+        return span_cell(buf_span(&table->scratch));
+    default: return real_cell(line->pct);
+    }
+}
+
+static void add_row(Table *table, Item item, Row row)
+{
+    Lines *lines = table->data;
+    row.item = (Id)lines->items.len;
+    row.function = lines->functions.at[item.function].function;
+    vec_push(lines->items, item);
+    vec_push(table->rows, row);
+}
+
+/* Lines without figures between two that have them make the source readable. */
+static void add_context(Table *table, Item item, const FunctionLines *function)
+{
+    const LineFigures *line = &function->lines.at[item.line];
+    const LineFigures *previous =
+        item.line && !compare_text(line[-1].file, line->file) ? line - 1 : NULL;
+    Span text;
+    if (!previous && (item.line || table->spec.function == NO_ID)) {
+        const char *banner = table_text(
+            table, "%s  %s",
+            line->inlined ? line->inlined : function_label(table->profile, function->function),
+            line->file ? line->file : "(no line information)");
+        add_row(table, item,
+                (Row){.key = line_key(function->function, line->file, 0),
+                      .banner = banner,
+                      .flags = ROW_DECOR | ROW_HEADING});
+    }
+    if (!previous || line->text || line->line - previous->line > WIDEST_GAP) return;
+    for (item.context = previous->line + 1;
+         item.context < line->line && source_of(table, line, item.context, &text); item.context++)
+        add_row(table, item,
+                (Row){.key = line_key(function->function, line->file, item.context),
+                      .flags = ROW_DECOR | ROW_DIM});
+}
+
+static void add_lines(Table *table, Item item, const FunctionLines *function)
+{
+    Lines *lines = table->data;
+    Id hottest = lines_hottest(function);
+    for (; item.line < function->lines.len; item.line++) {
+        const LineFigures *line = &function->lines.at[item.line];
+        Span text;
+        lines->timed |= line->avg_us != UNKNOWN;
+        lines->has_calls |= amount_any(line->beneath);
+        lines->has_source = lines->has_source || source_of(table, line, line->line, &text);
+        add_context(table, item, function);
+        if (item.line == hottest && !item.function) table->start_row = table->rows.len;
+        add_row(table, item,
+                (Row){.key = line_key(function->function, line->file, line->line),
+                      .link = line_link(line->file, line->line),
+                      .heat = (float)fmax(line->pct / 100, 0),
+                      .flags = line->rare ? ROW_DIM : 0});
+    }
+}
+
+static void add_function(Table *table, FunctionLines function)
+{
+    Lines *lines = table->data;
+    Item item = {.function = (Id)lines->functions.len};
+    vec_push(lines->functions, function);
+    if (table->spec.view == VIEW_LINES) add_lines(table, item, &function);
+    for (; table->spec.view == VIEW_FLOW && item.edge < function.edges.len; item.edge++)
+        add_row(table, item, (Row){.key = hash_pair(function.function, item.edge)});
+}
+
+static bool add_sampled(Table *table, Error *error)
+{
+    Lines *lines = table->data;
+    if (!annotate_function(&table->session->analysis, &table->spec.scope, table->spec.function,
+                           false, &lines->annotation, error) ||
+        !table_select(table, error))
+        return false;
+    FunctionLines function;
+    lines_of_annotation(&lines->annotation, &function);
+    add_function(table, function);
+    note_remarks(table, &lines->annotation);
+    table->title =
+        table_text(table, "Lines: %s", function_label(table->profile, function.function));
+    return true;
+}
+
+static bool add_functions(Table *table, Error *error)
+{
+    const Profile *profile = table->profile;
+    Id chosen = table->spec.function;
+    Lines *lines = table_data(table, Lines);
+    const LineTable *own =
+        chosen == NO_ID ? NULL : profile_line_table(profile, chosen, table->event);
+    table->title = table->spec.view == VIEW_FLOW ? "Control flow" : "Lines";
+    vec_each (captured, profile->line_tables) {
+        FunctionLines function;
+        if (chosen != NO_ID && captured != own) continue;
+        lines_of_table(profile, captured, &function);
+        add_function(table, function);
+    }
+    if (lines->functions.len) table_take_event(table, lines->functions.at[0].event);
+    if (own && own->calls != UNKNOWN)
+        table->title = table_text(table, "%s: %s, %s calls", table->title,
+                                  function_label(profile, chosen), count_text(own->calls).text);
+    else if (own)
+        table->title = table_text(table, "%s: %s", table->title, function_label(profile, chosen));
+    return own || chosen == NO_ID || table->spec.view == VIEW_FLOW || add_sampled(table, error);
+}
+
+static bool lines_build(Table *table, Error *error)
+{
+    if (!add_functions(table, error)) return false;
+    const Lines *lines = table->data;
+    const char *micro = table_glyph(table, "µ", "u");
+    const Column columns[] = {
+        {"symbol", NULL, STYLE_NAME, SYMBOL, .is_key = !table->spec.interactive},
+        {"file", NULL, STYLE_TEXT, FILE_NAME, .is_key = !table->spec.interactive},
+        {"line", "Line", STYLE_NUMBER, LINE, .is_key = true},
+        {"samples", lines->timed ? NULL : "Hits", STYLE_COUNT, SAMPLES, .spare = 1},
+        {"count", lines->timed ? "Count" : NULL, STYLE_COUNT, COUNT},
+        {"avg_us", lines->timed ? table_text(table, "Avg %ss", micro) : NULL, STYLE_COUNT, AVERAGE},
+        {"max_us", lines->timed ? table_text(table, "Max %ss", micro) : NULL, STYLE_COUNT, MAXIMUM,
+         .spare = 1},
+        {"weight", NULL, STYLE_WEIGHT, WEIGHT},
+        {"pct", lines->timed ? "~Share" : "Self", STYLE_PERCENT, PCT},
+        {"call_weight", NULL, STYLE_WEIGHT, BENEATH},
+        {"call_pct", NULL, STYLE_PERCENT, BENEATH_PCT},
+        {"loop", NULL, STYLE_COUNT, LOOP},
+        {"rare", NULL, STYLE_COUNT, RARE},
+        {"source", NULL, STYLE_TEXT, SOURCE, .is_key = true},
+        {NULL, lines->has_calls ? "Calls" : NULL, STYLE_PERCENT, SHOWN_BENEATH, .spare = 1},
+        {NULL, lines->has_source ? NULL : "", STYLE_BAR, BAR, .spare = 4},
+        {NULL, "", STYLE_TEXT, MARK, .spare = 2},
+        {NULL, lines->timed ? "Next" : NULL, STYLE_TEXT, NEXT, .spare = lines->has_source ? 3 : 0,
+         .is_main = !lines->has_source},
+        {NULL,
+         lines->has_source ? "Source"
+         : lines->timed    ? NULL
+                           : "Source not found: give --source-dir",
+         STYLE_TEXT, SHOWN_SOURCE, .is_main = true},
+    };
+    table_add_columns(table, columns);
+    if (lines->timed)
+        table_note(
+            table,
+            "weights and shares are estimates: average time (in whole microseconds) x executions");
+    if (!table->rows.len && table->notes.len)
+        table_empty(table, "No lines: %s", table->notes.at[0]);
+    else if (!table->rows.len && table->spec.function == NO_ID)
+        table_empty(table, "This capture holds no line table. Name a function with --symbol, or "
+                           "record one: stap linetimes.stp kernel FUNCTION");
+    else if (!table->rows.len)
+        table_empty(table, "This capture has no lines for it. Record them with: stap linetimes.stp "
+                           "kernel FUNCTION, or perf script -F +srcline");
+    return finish_code_table(table, error);
+}
+
+static bool flow_build(Table *table, Error *error)
+{
+    static const Column columns[] = {
+        {"from", "From", STYLE_NUMBER, FROM},
+        {"to", "To", STYLE_NUMBER, TO},
+        {"count", "Count", STYLE_COUNT, TAKEN},
+        {"pct", "Taken", STYLE_PERCENT, TAKEN_PCT},
+        {"symbol", "Symbol", STYLE_NAME, SYMBOL, .is_key = true, .is_main = true},
+    };
+    if (!add_functions(table, error)) return false;
+    table_add_columns(table, columns);
+    if (!table->rows.len)
+        table_empty(table, "This capture has no control-flow graph. Record one with: stap "
+                           "linetimes.stp kernel FUNCTION");
+    return finish_code_table(table, error);
+}
+
+static bool lines_drill(Table *table, const Row *row, Spec *next, uint64_t *key)
+{
+    Item item;
+    const FunctionLines *function = function_of_row(table, row, &item);
+    const LineFigures *line = &function->lines.at[item.line];
+    *next = table->spec;
+    *key = 0;
+    if (table->spec.view == VIEW_FLOW || item.context) return false;
+    if (line->edge_count) {
+        Id to = function->edges.at[line->first_edge].to;
+        if (to != NO_ID)
+            *key = line_key(function->function, function->lines.at[to].file,
+                            function->lines.at[to].line);
+        return to != NO_ID;
+    }
+    /* The explorer lands on the hottest row with this link. */
+    *next = spec_for(&table->spec, VIEW_ANNOTATE, function->function);
+    *key = row->link;
+    return true;
+}
+
+static void lines_describe(Table *table, const Row *row, Buf *out)
+{
+    Item item;
+    const FunctionLines *function = function_of_row(table, row, &item);
+    const LineFigures *line = &function->lines.at[item.line];
+    if (line->file)
+        buf_printf(out, "%.*s:%" PRIu32 "  ", SPAN_ARG(span_base_name(span_of(line->file))),
+                   item.context ? item.context : line->line);
+    if (item.context) return;
+    if (line->avg_us != UNKNOWN && line->weight != UNKNOWN)
+        buf_printf(out, "about %s in all  ", duration_text((double)line->weight * 1000).text);
+    if (line->inlined) buf_printf(out, "inlined %s  ", line->inlined);
+    buf_text(out, line->edge_count ? "next: " : line->file ? line->file : "");
+    add_edges(table, function, line, true, out);
+}
+
+static void lines_release(Table *table)
+{
+    Lines *lines = table->data;
+    vec_each (function, lines->functions) function_lines_free(function);
+    vec_free(lines->functions);
+    vec_free(lines->items);
+    annotation_free(&lines->annotation);
+}
+
+const View lines_view = {lines_build, lines_cell, lines_drill, lines_describe, lines_release};
+const View flow_view = {flow_build, lines_cell, lines_drill, NULL, lines_release};

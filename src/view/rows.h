@@ -1,0 +1,17 @@
+/* Ordering and matching the rows of any table by its cells. */
+#ifndef TPROF_VIEW_ROWS_H
+#define TPROF_VIEW_ROWS_H
+
+#include "view/table.h"
+
+/* Numbers go largest first; text, lines, addresses and times smallest first. Unknown is last, and
+ * ties go by the key columns. Decor is dropped. */
+bool table_order(Table *table, const char *column, Error *error);
+/* Marks the rows that the spec's pattern matches and, if `narrow`, drops the others. */
+bool table_match(Table *table, bool narrow, Error *error);
+/* The row with this key, or NOT_FOUND. */
+size_t table_find(const Table *table, uint64_t key);
+/* Says what matches have together, each sample counted once. NAN for what is unknown. */
+void table_set_matches(Table *table, size_t count, double self_pct, double total_pct);
+
+#endif

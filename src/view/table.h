@@ -1,0 +1,199 @@
+/* What every view yields, and what the screen and the writers both consume. Cells are computed
+ * when asked for, so a table of a million rows costs little more than its list of rows. */
+#ifndef TPROF_VIEW_TABLE_H
+#define TPROF_VIEW_TABLE_H
+
+#include "view/spec.h"
+
+typedef enum { CELL_NULL, CELL_TEXT, CELL_COUNT, CELL_REAL, CELL_FLAG, CELL_SERIES } CellType;
+
+typedef struct {
+    const float *at;
+    uint32_t len;
+    float peak; /* what a full cell stands for */
+} Series;
+
+typedef struct {
+    CellType type;
+    union {
+        Span text; /* valid until the table's next cell */
+        uint64_t count;
+        double real;
+        bool flag;
+        Series series;
+    };
+} Cell;
+
+typedef enum {
+    STYLE_TEXT,
+    STYLE_NAME,   /* a function's: shortened with care, and coloured by its kind */
+    STYLE_GLYPHS, /* drawn by the view itself */
+    STYLE_SPARK,
+    STYLE_HEAT,
+    STYLE_BAR,
+    STYLE_COUNT, /* from here on, styles are aligned right */
+    STYLE_NUMBER,
+    STYLE_WEIGHT,
+    STYLE_CHANGE,
+    STYLE_PERCENT,
+    STYLE_DURATION,
+    STYLE_TIME,
+    STYLE_ADDRESS,
+    STYLE_OFFSET,
+} Style;
+
+typedef struct {
+    const char *name;  /* in JSON and CSV; NULL for the screen only */
+    const char *title; /* on the screen; NULL for data only */
+    Style style;
+    int id;        /* the view's own */
+    uint8_t spare; /* columns go when room is short, the highest first; 0 stays */
+    bool is_key;   /* matched by --match, and breaks ties */
+    bool is_main;  /* gets the room that is left, and a tree's indentation */
+} Column;
+
+enum {
+    ROW_DECOR = 1, /* helps a reader, but is no data */
+    ROW_OPEN = 2,
+    ROW_CLOSED = 4,
+    ROW_MATCH = 8,
+    ROW_DIM = 16,
+    ROW_HEADING = 32,
+};
+
+typedef struct {
+    uint64_t key;       /* the same row has the same key in a table built again */
+    const char *banner; /* if set, the screen shows this in place of the cells */
+    Id item;            /* the view's own */
+    Id function;        /* or NO_ID */
+    uint32_t depth, indent;
+    uint32_t link; /* rows of different tables that are about the same source line; 0 for none */
+    uint32_t flags;
+    float heat;  /* from 0 to 1; in a flame graph, its width */
+    float start; /* in a flame graph */
+} Row;
+
+/* Which nodes of a tree differ from the default. */
+typedef struct {
+    VEC(uint64_t) keys;
+    VEC(bool) open;
+    HashIndex index;
+    bool all_open;
+    bool follow_hot; /* asks the next build to open the hot path from `hot_key`, and to start there
+                      */
+    uint64_t hot_key;
+} Folds;
+
+typedef struct Table Table;
+
+typedef struct {
+    bool (*build)(Table *table, Error *error);
+    Cell (*cell)(Table *table, const Row *row, int id);
+    /* Where Enter leads, and the key of the row to land on (0 for the hottest). May be NULL. */
+    bool (*drill)(Table *table, const Row *row, Spec *next, uint64_t *key);
+    /* Adds what the status line says of a row. May be NULL. */
+    void (*describe)(Table *table, const Row *row, Buf *out);
+    /* Frees what `data` points to. May be NULL. */
+    void (*release)(Table *table);
+} View;
+
+typedef struct {
+    const char *name;
+    Cell value;
+} TableFact;
+
+struct Table {
+    const View *view;
+    Session *session;
+    const Profile *profile;
+    Spec spec;
+    Folds *folds; /* may be NULL */
+    VEC(Column) columns;
+    VEC(Row) rows;
+    size_t start_row;
+    const char *title;
+    const char *order;     /* the column that the rows are ordered by, or NULL */
+    const char *matches;   /* what the matching rows have together */
+    const char *why_empty; /* with the command that would fill the view */
+    VEC(const char *) notes;
+    VEC(TableFact) facts;
+    bool is_tree, is_code;
+
+    Id event;
+    Unit unit;
+    uint32_t decimals;
+    uint64_t weight;       /* of the whole event */
+    double kept_pct;       /* by the filters */
+    Comparison comparison; /* its mode is DIFF_AUTO unless there is a baseline */
+
+    void *data;
+    Holds holds;
+    Arena arena;
+    Buf scratch;
+};
+
+#define NULL_CELL ((Cell){.type = CELL_NULL})
+static inline Cell span_cell(Span text) { return (Cell){.type = CELL_TEXT, .text = text}; }
+static inline Cell text_cell(const char *text)
+{
+    return text ? span_cell(span_of(text)) : NULL_CELL;
+}
+static inline Cell count_cell(uint64_t count)
+{
+    return count == UNKNOWN ? NULL_CELL : (Cell){.type = CELL_COUNT, .count = count};
+}
+static inline Cell real_cell(double real)
+{
+    return isfinite(real) ? (Cell){.type = CELL_REAL, .real = real} : NULL_CELL;
+}
+static inline Cell flag_cell(bool flag) { return (Cell){.type = CELL_FLAG, .flag = flag}; }
+static inline Cell number_cell(int32_t number)
+{
+    return number == NO_NUMBER ? NULL_CELL : real_cell(number);
+}
+#define BLANK_CELL span_cell(NO_SPAN)
+PRINTF_LIKE(2) Cell printed_cell(Table *table, const char *format, ...);
+
+static inline Cell table_cell(Table *table, const Row *row, const Column *column)
+{
+    return table->view->cell(table, row, column->id);
+}
+const Column *table_column(const Table *table, const char *name);
+static inline bool table_compares(const Table *table)
+{
+    return table->comparison.mode != DIFF_AUTO;
+}
+static inline const char *table_glyph(const Table *table, const char *unicode, const char *ascii)
+{
+    return table->session->ascii ? ascii : unicode;
+}
+
+/* Whether names must be shown in ASCII too. A file or a pipe can take any. */
+static inline bool table_escapes(const Table *table)
+{
+    return table->session->ascii && table->spec.interactive;
+}
+
+/* For views. */
+#define table_data(table, type) ((type *)((table)->data = mem_zeroed(1, sizeof(type))))
+#define table_add_columns(table, array) add_columns(table, array, COUNT_OF(array))
+void add_columns(Table *table, const Column *columns, size_t count);
+PRINTF_LIKE(2) const char *table_text(Table *table, const char *format, ...);
+PRINTF_LIKE(2) void table_note(Table *table, const char *format, ...);
+/* Sets `why_empty`, and returns true: an empty view is no error. */
+PRINTF_LIKE(2) bool table_empty(Table *table, const char *format, ...);
+/* Adds text as banners, wrapped to the pane. The first is `row`; the others are decor. */
+void table_add_paragraph(Table *table, Row row, const char *lead, const char *text);
+/* Takes the event's figures from a selection and, if there is a baseline, settles the comparison.
+ */
+bool table_take_sides(Table *table, const Selection *const sides[SIDE_COUNT], Error *error);
+void table_take_event(Table *table, Id event);
+/* The spec's own selection, without a baseline. */
+const Selection *table_select(Table *table, Error *error);
+void table_free(Table *table);
+
+void folds_set(Folds *folds, uint64_t key, bool open);
+bool folds_is_open(const Folds *folds, uint64_t key, bool by_default);
+void folds_free(Folds *folds);
+
+#endif

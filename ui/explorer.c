@@ -1,0 +1,129 @@
+#include "ui/explorer.h"
+
+#include "ui/chrome.h"
+#include "ui/mouse.h"
+#include "ui/prompt.h"
+
+#include <curses.h>
+
+/* Panes that may be slow are filled once the cursor has rested this long. */
+enum { REST_MS = 60, QUIET_LOADING_MS = 100, LONGEST_BURST_MS = 100 };
+
+static bool open_terminal(Explorer *explorer, Error *error)
+{
+    if (explorer->state.terminal) return true;
+    explorer->state.terminal = terminal_open(explorer->mouse, error);
+    if (explorer->state.terminal) theme_start(&explorer->theme);
+    return explorer->state.terminal != NULL;
+}
+
+/* Esc stops the work; other keys wait their turn. */
+static bool watch(const Progress *progress, void *watcher)
+{
+    Explorer *explorer = watcher;
+    State *state = &explorer->state;
+    if (!open_terminal(explorer, &explorer->failure)) return false;
+    draw_progress(&state->canvas, progress);
+    for (KeyCode key = 0; (key = terminal_key(state->terminal, 0)) != NO_KEY;) {
+        state->done |= key == 'q' && !state->history.len && !explorer->typed.len;
+        if (key == ESCAPE || state->done) return false;
+        vec_push(explorer->typed, key);
+    }
+    return !terminal_must_end(state->terminal);
+}
+
+void explorer_init(Explorer *explorer)
+{
+    *explorer = (Explorer){0};
+    keymap_init(&explorer->keymap);
+    explorer->state.canvas.theme = &explorer->theme;
+    explorer->state.progress.watch = watch;
+    explorer->state.progress.watcher = explorer;
+}
+
+Progress *explorer_watch_loading(Explorer *explorer, bool ascii)
+{
+    explorer->state.canvas.ascii = ascii;
+    progress_begin(&explorer->state.progress, QUIET_LOADING_MS);
+    return &explorer->state.progress;
+}
+
+static void show_help(Explorer *explorer)
+{
+    State *state = &explorer->state;
+    if (state_pane(state)->text_only && state_back(state)) return;
+    Buf text = {0};
+    keymap_list(&explorer->keymap, false, &text);
+    Scene *scene = mem_zeroed(1, sizeof *scene);
+    scene_main(scene)->text = session_text(state->session, "%s", buf_str(&text));
+    scene_main(scene)->text_only = true;
+    state_open(state, spec_for(state_spec(state), VIEW_INFO, NO_ID), scene);
+    buf_free(&text);
+}
+
+static void handle_key(Explorer *explorer, KeyCode key)
+{
+    State *state = &explorer->state;
+    const Action *action = keymap_find(&explorer->keymap, key);
+    if (key == SPECIAL_KEY + KEY_RESIZE) {
+        state_change(state, *state_spec(state));
+        canvas_forget();
+        return;
+    }
+    buf_clear(&state->message);
+    /* Keys that queue up are not drawn one by one, but the pane that they act on must exist. */
+    if (state_scene(state)->focus != PANE_MAIN || !state_pane(state)->rect.height)
+        state_settle(state, false);
+    if (key == SPECIAL_KEY + KEY_MOUSE) mouse_event(state);
+    else if (state->prompt.kind) prompt_key(state, key);
+    else if (!action)
+        state_say(state, "That key does nothing here; %s lists the keys",
+                  span_of(keymap_key_of(&explorer->keymap, span_of("help"))).at);
+    else if (action->run) action->run(state, action->argument);
+    else show_help(explorer);
+}
+
+static KeyCode next_key(Explorer *explorer, int wait_ms)
+{
+    if (explorer->next_typed < explorer->typed.len)
+        return explorer->typed.at[explorer->next_typed++];
+    explorer->next_typed = explorer->typed.len = 0;
+    return terminal_key(explorer->state.terminal, wait_ms);
+}
+
+static void draw(Explorer *explorer, bool thorough)
+{
+    prompt_apply(&explorer->state);
+    state_settle(&explorer->state, thorough);
+    draw_screen(&explorer->state, &explorer->keymap);
+}
+
+bool explorer_run(Explorer *explorer, Session *session, const Spec *first, Error *error)
+{
+    State *state = &explorer->state;
+    state->session = session;
+    if (state->done) return true;
+    if (!open_terminal(explorer, error)) return false;
+    if (!state_open(state, *first, NULL))
+        return fail(error, STATUS_INPUT, "%s", buf_str(&state->message));
+    draw(explorer, false);
+    while (!state->done && !terminal_must_end(state->terminal)) {
+        bool waiting = state_scene(state)->waiting;
+        KeyCode key = next_key(explorer, waiting ? REST_MS : WAIT_FOREVER);
+        bool rested = key == NO_KEY;
+        for (uint64_t until = clock_ms() + LONGEST_BURST_MS; key != NO_KEY;
+             key = !state->done && clock_ms() < until ? next_key(explorer, 0) : NO_KEY)
+            handle_key(explorer, key);
+        if (!state->done && (!rested || waiting)) draw(explorer, rested);
+    }
+    return true;
+}
+
+void explorer_close(Explorer *explorer)
+{
+    state_free(&explorer->state);
+    vec_free(explorer->keymap);
+    vec_free(explorer->typed);
+    terminal_close(explorer->state.terminal);
+    explorer->state.terminal = NULL;
+}

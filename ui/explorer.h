@@ -1,0 +1,24 @@
+/* The explorer: the loop that turns keys into screens. */
+#ifndef TPROF_UI_EXPLORER_H
+#define TPROF_UI_EXPLORER_H
+
+#include "ui/keymap.h"
+
+typedef struct {
+    State state;
+    Keymap keymap;
+    Theme theme;
+    bool mouse;
+    VEC(KeyCode) typed; /* keys that came while work was going on */
+    size_t next_typed;
+    Error failure; /* to open the terminal while loading */
+} Explorer;
+
+void explorer_init(Explorer *explorer);
+/* For loading. The terminal opens only if that takes long enough to show its progress. */
+Progress *explorer_watch_loading(Explorer *explorer, bool ascii);
+bool explorer_run(Explorer *explorer, Session *session, const Spec *first, Error *error);
+/* Restores the terminal. */
+void explorer_close(Explorer *explorer);
+
+#endif
