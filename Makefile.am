@@ -66,9 +66,10 @@ libtprof_a_SOURCES = \
 	src/read/script/syntax.c src/read/script/syntax.h \
 	src/read/text/blocks.c src/read/text/blocks.h src/read/text/cleanup.c \
 	src/read/text/cleanup.h src/read/text/known.c src/read/text/known.h \
-	src/read/text/lines.c src/read/text/lines.h src/read/text/reader.c \
-	src/read/text/reader.h src/read/text/sections.c src/read/text/sections.h \
-	src/read/text/unwrap.c src/read/text/unwrap.h \
+	src/read/text/line_hash.c src/read/text/line_hash.h src/read/text/lines.c \
+	src/read/text/lines.h src/read/text/reader.c src/read/text/reader.h \
+	src/read/text/sections.c src/read/text/sections.h src/read/text/unwrap.c \
+	src/read/text/unwrap.h \
 	src/view/annotate.c src/view/arrows.c src/view/arrows.h src/view/calls.c \
 	src/view/calls.h src/view/catalog.c src/view/catalog.h src/view/change.c \
 	src/view/change.h src/view/code.c src/view/code.h src/view/command.c src/view/command.h \
@@ -94,7 +95,7 @@ tprof_SOURCES = \
 	ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h
 
 BUILT_SOURCES = patterns.inc terminals.inc
-CLEANFILES = $(BUILT_SOURCES) fuzzer
+CLEANFILES = $(BUILT_SOURCES) $(EXTRA_PROGRAMS)
 
 patterns.inc: data/patterns.txt
 	$(AM_V_GEN)$(SED) -e '/^#/d' -e '/^$$/d' -e 's/[\\"]/\\&/g' -e 's/.*/"&",/' \
@@ -114,4 +115,39 @@ pprof.pb-c.h: src/model/pprof.proto
 	$(AM_V_GEN)$(PROTOC) --proto_path=$(srcdir)/src/model --c_out=. pprof.proto
 endif
 
-EXTRA_DIST = src/model/pprof.proto data/patterns.txt
+dist_man_MANS = doc/tprof.1
+dist_doc_DATA = README doc/architecture.md doc/fleet.md doc/formats.md doc/install.md \
+	doc/pack-format.md doc/performance.md doc/triage.md
+demodir = $(pkgdatadir)/demo
+dist_demo_DATA = data/demo/captures/checksum-listing.txt data/demo/captures/orders.txt \
+	data/demo/captures/price-lines.txt
+bashdir = $(datadir)/bash-completion/completions
+dist_bash_DATA = data/completion/tprof
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = data/completion/_tprof
+
+EXTRA_DIST = bootstrap src/model/pprof.proto data/patterns.txt data/demo/linetimes.py \
+	data/demo/orders.c data/demo/record tests/bench tests/cli tests/fuzz/found tests/fuzz/seeds.py \
+	tests/generate.py tests/packs tests/programs tests/run.py tests/screen tests/support.py
+
+EXTRA_PROGRAMS = unit-tests fuzzer
+unit_tests_SOURCES = \
+	tests/unit/unit.c
+unit_tests_LDADD = $(LDADD) -lcmocka
+fuzzer_SOURCES = tests/fuzz/fuzzer.c
+fuzzer_LDFLAGS = -fsanitize=fuzzer
+
+# SUITES picks some: make check SUITES='unit formats'
+check-local: tprof unit-tests
+	python3 $(srcdir)/tests/run.py . $(SUITES)
+
+# Needs a build with clang and sanitizers, as .ci/run makes in build/fuzz.
+FUZZ_OPTIONS = -max_total_time=1200
+fuzz: tprof fuzzer
+	TPROF=$$PWD/tprof python3 $(srcdir)/tests/fuzz/seeds.py corpus
+	./fuzzer -max_len=32768 -timeout=20 -verbosity=0 -print_final_stats=1 $(FUZZ_OPTIONS) corpus
+
+bench: tprof
+	python3 -B $(srcdir)/tests/bench/bench.py ./tprof workloads $(SUITES)
+
+.PHONY: bench fuzz

@@ -59,8 +59,6 @@ AM_CONDITIONAL([HAVE_PROTOBUF], [test "$found" = 1])
 AC_SUBST([LIBRARY_CFLAGS], [`echo " $REQUIRED_CFLAGS $OPTIONAL_CFLAGS" | $SED 's/ -I/ -isystem /g'`])
 AC_SUBST([OPTIONAL_LIBS])
 
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
-AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -64,6 +64,7 @@ int main(int count, char **arguments)
     /* Both then show as errors of the write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    mem_start();
     options_init(&options);
     explorer_init(&explorer);
     bool done = settings_read(&options, &explorer, &settings, &error) &&

@@ -1,6 +1,7 @@
 #include "ui/flame.h"
 
 #include "base/shorten.h"
+#include "model/builder.h"
 #include "ui/grid.h"
 
 static int edge_at(const Pane *pane, float place)
@@ -63,8 +64,9 @@ void draw_flame(Canvas *canvas, Pane *pane)
     size_t below =
         MIN(pane->spec.zoom && pane->cursor == pane->table.start_row ? page * 3 / 4 : SHOWN_BELOW,
             page - 1);
-    pane->top = MAX(pane->top > depth ? depth - MIN(depth, 1) : pane->top,
-                    depth + below + 1 - MIN(page, depth + below + 1));
+    size_t least = depth + below + 1 - MIN(page, depth + below + 1);
+    pane->top =
+        pane->top > MAX_STACK_DEPTH ? least : MAX(MIN(pane->top, depth - MIN(depth, 1)), least);
     draw_pane_title(canvas, pane, true);
     Buf name = {0};
     vec_each (row, pane->table.rows) draw_box(canvas, pane, row, &name);

@@ -152,7 +152,7 @@ void draw_grid(Canvas *canvas, Pane *pane, GridStyle style)
         draw_reason(canvas, rect, span_of(table->why_empty));
         return;
     }
-    pane->body = 1 + (pane->layout.count && !style.compact && rect.height > 3);
+    pane->body = 1 + (pane->layout.count && !style.compact && rect.height > 2);
     pane_settle(pane);
     size_t page = pane_page(pane);
     if (table->is_code && table->rows.len > page && rect.width > 40) {

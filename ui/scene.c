@@ -174,7 +174,7 @@ void scene_arrange(Scene *scene, Rect area)
         /* The band stays while its panes are empty, or the table would jump under the cursor. */
         int band = view == VIEW_OVERHEAD && panes[PANE_RIGHT].built
                        ? MIN(whole * 2 / 5, TALLEST_BAND)
-                       : whole - (int)MIN(panes[PANE_MAIN].table.rows.len + 2, (size_t)whole / 2);
+                       : whole - (int)MIN(panes[PANE_MAIN].table.rows.len + 3, (size_t)whole / 2);
         if (view != VIEW_CALLERS && panes[PANE_LEFT].built)
             share_band(&panes[PANE_LEFT], &panes[PANE_RIGHT], take_band(&area, band), false);
         if (view == VIEW_CALLERS)

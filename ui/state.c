@@ -62,6 +62,7 @@ bool state_open(State *state, Spec spec, Scene *scene)
     /* A function's two trees are one scene. */
     scene->focus = spec.view == VIEW_CALLEES ? PANE_RIGHT : PANE_MAIN;
     spec.view = spec.view == VIEW_CALLEES ? VIEW_CALLERS : spec.view;
+    spec.with_root = spec.view == VIEW_CALLERS;
     spec.width = (uint32_t)canvas_size().width;
     if (!state_rebuild(state, scene_main(scene), spec)) {
         scene_free(scene);

@@ -1,8 +1,10 @@
 #include "base/mem.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 static void *checked(void *memory)
@@ -12,13 +14,47 @@ static void *checked(void *memory)
     exit(EXIT_FAILURE);
 }
 
-void *mem_alloc(size_t size) { return checked(malloc(size ? size : 1)); }
+enum { HUGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 32 };
 
-void *mem_zeroed(size_t count, size_t size) { return checked(calloc(count ? count : 1, size)); }
+/* Large arrays are walked at random, where huge pages spare most misses of the TLB. The kernel
+ * aligns a mapping for them if its length is a multiple of theirs. */
+static size_t padded_size(size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) checked(NULL);
+    return bytes < HUGE_PAGE ? MAX(bytes, 1)
+                             : (bytes + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE -
+                                   MALLOC_OVERHEAD;
+}
+
+static void *advised(void *memory, size_t bytes)
+{
+    size_t into_page = (uintptr_t)checked(memory) % 4096;
+    if (bytes >= HUGE_PAGE && into_page <= MALLOC_OVERHEAD)
+        madvise((char *)memory - into_page, bytes + MALLOC_OVERHEAD, MADV_HUGEPAGE);
+    return memory;
+}
+
+void mem_start(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
+    mallopt(M_TRIM_THRESHOLD, 4 * HUGE_PAGE);
+#endif
+}
+
+void *mem_alloc(size_t size) { return mem_resize(NULL, size, 1); }
+
+void *mem_zeroed(size_t count, size_t size)
+{
+    size_t bytes = padded_size(count, size);
+    return advised(calloc(1, bytes), bytes);
+}
 
 void *mem_resize(void *memory, size_t count, size_t size)
 {
-    return checked(reallocarray(memory, count ? count : 1, size));
+    size_t bytes = padded_size(count, size);
+    return advised(realloc(memory, bytes), bytes);
 }
 
 /* Copies the rest of the first line of `path` that starts with `label`. */

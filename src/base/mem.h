@@ -13,6 +13,10 @@
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* Gives every large array a mapping of its own, which grows without copying and is returned when
+ * it is freed. */
+void mem_start(void);
+
 /* Loading stops at a memory cap well before malloc fails. Should it fail all the same, these
  * end the process through exit(), whose handlers restore the terminal. */
 NEVER_NULL void *mem_alloc(size_t size);

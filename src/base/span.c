@@ -34,39 +34,6 @@ Span span_field(Span *rest, const char *separator)
     return field;
 }
 
-size_t span_indent(Span span)
-{
-    size_t count = 0;
-    while (count < span.len && is_blank(span.at[count])) count++;
-    return count;
-}
-
-Span span_trim_end(Span span)
-{
-    while (span.len && is_blank(span.at[span.len - 1])) span.len--;
-    return span;
-}
-
-Span span_trim(Span span) { return span_trim_end(span_from(span, span_indent(span))); }
-
-Span span_word(Span *rest)
-{
-    Span text = span_from(*rest, span_indent(*rest));
-    size_t len = 0;
-    while (len < text.len && !is_blank(text.at[len])) len++;
-    *rest = span_from(text, len);
-    return span_head(text, len);
-}
-
-Span span_last_word(Span *rest)
-{
-    Span text = span_trim_end(*rest);
-    size_t start = text.len;
-    while (start && !is_blank(text.at[start - 1])) start--;
-    *rest = span_trim_end(span_head(text, start));
-    return span_from(text, start);
-}
-
 Span span_base_name(Span path)
 {
     size_t slash = span_find_last(path, "/");

@@ -77,12 +77,43 @@ bool span_split(Span span, const char *separator, Span *before, Span *after);
 /* Takes the text up to the next `separator`, or all that is left. */
 Span span_field(Span *rest, const char *separator);
 
-size_t span_indent(Span span);
-Span span_trim_end(Span span);
-Span span_trim(Span span);
-/* Take the first or last blank-separated word off `rest`. */
-Span span_word(Span *rest);
-Span span_last_word(Span *rest);
+static inline size_t span_indent(Span span)
+{
+    size_t count = 0;
+    while (count < span.len && is_blank(span.at[count])) count++;
+    return count;
+}
+
+static inline Span span_trim_end(Span span)
+{
+    while (span.len && is_blank(span.at[span.len - 1])) span.len--;
+    return span;
+}
+
+static inline Span span_trim(Span span)
+{
+    return span_trim_end(span_from(span, span_indent(span)));
+}
+
+/* These take the first or last blank-separated word off `rest`. */
+static inline Span span_word(Span *rest)
+{
+    Span text = span_from(*rest, span_indent(*rest));
+    size_t len = 0;
+    while (len < text.len && !is_blank(text.at[len])) len++;
+    *rest = span_from(text, len);
+    return span_head(text, len);
+}
+
+static inline Span span_last_word(Span *rest)
+{
+    Span text = span_trim_end(*rest);
+    size_t start = text.len;
+    while (start && !is_blank(text.at[start - 1])) start--;
+    *rest = span_trim_end(span_head(text, start));
+    return span_from(text, start);
+}
+
 static inline Span span_peek_word(Span span) { return span_word(&span); }
 Span span_base_name(Span path);
 /* Whether the span is not empty and holds only bytes of `set`. */

@@ -1,6 +1,7 @@
 #include "binary/symbols.h"
 
 #include "base/files.h"
+#include "base/sort.h"
 
 enum { LARGEST_TABLE = 1 << 30, LAST_SYMBOL_SIZE = 4096, MAX_OVERLAPS = 16 };
 
@@ -11,19 +12,17 @@ void symbols_add(Symbols *symbols, Symbol symbol)
 }
 
 /* perf's choice among aliases: sized, strong, global, with few underscores, long, and first. */
-static int compare_aliases(const Symbol *a, const Symbol *b)
+static int compare_aliases(const void *first, const void *second)
 {
+    const Symbol *a = first;
+    const Symbol *b = second;
+    /* Most are one symbol, from both of a file's tables. */
+    if (a->size == b->size && a->binding == b->binding && !strcmp(a->name, b->name)) return 0;
     int order = COMPARE(a->size != 0, b->size != 0);
     if (!order) order = COMPARE(a->binding, b->binding);
     if (!order) order = COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
     if (!order) order = COMPARE(strlen(a->name), strlen(b->name));
     return order ? order : COMPARE(b->order, a->order);
-}
-
-static int compare_symbols(const void *a, const void *b)
-{
-    int order = compare_leading_u64(a, b);
-    return order ? order : compare_aliases(a, b);
 }
 
 static void fill_sizes(Symbols *symbols)
@@ -40,7 +39,14 @@ static void fill_sizes(Symbols *symbols)
 
 void symbols_finish(Symbols *symbols)
 {
-    vec_sort(symbols->list, compare_symbols);
+    vec_sort_by_key(symbols->list);
+    for (size_t first = 0, end = 0; first < symbols->list.len; first = end) {
+        while (end < symbols->list.len &&
+               symbols->list.at[end].start == symbols->list.at[first].start)
+            end++;
+        if (end - first > 1)
+            qsort(symbols->list.at + first, end - first, sizeof(Symbol), compare_aliases);
+    }
     fill_sizes(symbols);
 }
 
@@ -73,13 +79,6 @@ static bool parse_hex(Span word, uint64_t *value)
     return span_to_hex(word, value);
 }
 
-/* Where code was compiled twice to one place, the later entry holds. */
-static int compare_jit_entries(const void *a, const void *b)
-{
-    int order = compare_leading_u64(a, b);
-    return order ? order : COMPARE(((const Symbol *)a)->order, ((const Symbol *)b)->order);
-}
-
 bool symbols_read_jit_map(Symbols *symbols, const char *path)
 {
     Buf content = {0};
@@ -94,7 +93,8 @@ bool symbols_read_jit_map(Symbols *symbols, const char *path)
         symbols_add(symbols, symbol);
     }
     buf_free(&content);
-    vec_sort(symbols->list, compare_jit_entries);
+    /* The sort is stable: where code was compiled twice to one place, the later entry holds. */
+    vec_sort_by_key(symbols->list);
     return symbols->list.len > 0;
 }
 
@@ -113,7 +113,7 @@ bool symbols_read_kallsyms(Symbols *symbols, const char *path)
     }
     buf_free(&content);
     /* Of the kernel's aliases, perf prints the last. */
-    vec_sort(symbols->list, compare_jit_entries);
+    vec_sort_by_key(symbols->list);
     fill_sizes(symbols);
     return symbols->list.len > 0;
 }

@@ -5,6 +5,7 @@
 static void order_stacks(Profile *profile)
 {
     Id *place = stacks_order(&profile->frames);
+    if (!place) return;
     vec_each (sample, profile->samples) sample->stack = place[sample->stack];
     vec_each (path, profile->self_paths) path->stack = place[path->stack];
     vec_each (path, profile->stated_paths) path->stack = place[path->stack];

@@ -32,27 +32,43 @@ Id stacks_child(FrameVec *frames, StackIndex *index, Id parent, Id location)
     return (Id)frames->len - 1;
 }
 
-/* Successive samples share most of their outer frames, which need no look-up. */
+/* A thread's successive samples share most of their outer frames, which need no look-up. */
 Id stacks_intern(FrameVec *frames, StackIndex *index, const Id *locations, size_t count)
 {
-    vec_reserve(index->path, count);
-    vec_reserve(index->locations, count);
+    RecentStack *recent = &index->recent[index->thread % RECENT_STACKS];
+    Id *path = vec_reserve(recent->frames, count);
+    Id *earlier = vec_reserve(recent->locations, count);
     size_t depth = 0;
-    size_t shared = MIN(count, index->path.len);
-    while (depth < shared && index->locations.at[depth] == locations[count - 1 - depth]) depth++;
-    Id frame = depth ? index->path.at[depth - 1] : ROOT_FRAME;
+    size_t shared = MIN(count, recent->frames.len);
+    while (depth < shared && earlier[depth] == locations[count - 1 - depth]) depth++;
+    Id frame = depth ? path[depth - 1] : ROOT_FRAME;
     for (; depth < count; depth++) {
-        index->locations.at[depth] = locations[count - 1 - depth];
-        frame = stacks_child(frames, index, frame, index->locations.at[depth]);
-        index->path.at[depth] = frame;
+        earlier[depth] = locations[count - 1 - depth];
+        frame = path[depth] = stacks_child(frames, index, frame, earlier[depth]);
     }
-    index->path.len = count;
+    recent->frames.len = count;
     return frame;
+}
+
+/* A pack's frames come in preorder already, and need only their ends. */
+static bool close_if_ordered(FrameVec *frames)
+{
+    Frame *all = frames->at;
+    Id count = (Id)frames->len;
+    for (Id id = 1; id <= count; id++) {
+        Id parent = id < count ? all[id].parent : ROOT_FRAME;
+        Id open = id - 1;
+        for (; open > parent; open = all[open].parent) all[open].end = id;
+        if (open != parent) return false;
+    }
+    all[ROOT_FRAME].end = count;
+    return true;
 }
 
 /* Parents precede their children, so sizes add up backwards and places are dealt out forwards. */
 Id *stacks_order(FrameVec *frames)
 {
+    if (close_if_ordered(frames)) return NULL;
     Frame *old = frames->at;
     size_t count = frames->len;
     for (size_t i = 0; i < count; i++) old[i].end = 1;
@@ -77,6 +93,8 @@ Id *stacks_order(FrameVec *frames)
 void stack_index_free(StackIndex *index)
 {
     index_free(&index->children);
-    vec_free(index->path);
-    vec_free(index->locations);
+    for (size_t i = 0; i < RECENT_STACKS; i++) {
+        vec_free(index->recent[i].frames);
+        vec_free(index->recent[i].locations);
+    }
 }

@@ -16,17 +16,26 @@ typedef struct {
 
 typedef VEC(Frame) FrameVec;
 
+/* A stack that was added lately, outermost first. */
+typedef struct {
+    IdVec frames, locations;
+} RecentStack;
+
+enum { RECENT_STACKS = 16 };
+
 /* What is needed only while stacks are being added. */
 typedef struct {
     HashIndex children;
-    size_t indexed;        /* frames before this one can be found */
-    IdVec path, locations; /* the previous stack, outermost first */
+    size_t indexed; /* frames before this one can be found */
+    RecentStack recent[RECENT_STACKS];
+    uint32_t thread; /* whose stack comes next, if the reader knows: it picks the recent one */
 } StackIndex;
 
 Id stacks_child(FrameVec *frames, StackIndex *index, Id parent, Id location);
 /* `locations` are innermost first. */
 Id stacks_intern(FrameVec *frames, StackIndex *index, const Id *locations, size_t count);
-/* Moves the frames into preorder. Returns each old id's new one; the caller frees that. */
+/* Moves the frames into preorder. Returns each old id's new one, for the caller to free; or NULL
+ * if none moved. */
 Id *stacks_order(FrameVec *frames);
 void stack_index_free(StackIndex *index);
 

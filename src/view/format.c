@@ -36,10 +36,10 @@ static void format_change(const Table *table, double change, Buf *out)
     if (table->comparison.mode == DIFF_RATE) buf_text(out, "/s");
 }
 
-static void format_bar(double pct, bool ascii, Buf *out)
+static void format_bar(double pct, size_t width, bool ascii, Buf *out)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    size_t length = (size_t)lround(fmin(fmax(pct, 0), 100) * BAR_WIDTH * 8 / 100);
+    size_t length = (size_t)lround(fmin(fmax(pct, 0), 100) * (double)width * 8 / 100);
     buf_repeat(out, ascii ? "#" : "█", (length + (ascii ? 4 : 0)) / 8);
     if (!ascii) buf_text(out, eighths[length % 8]);
 }
@@ -58,7 +58,7 @@ static void format_number(const Table *table, Style style, Cell cell, Buf *out)
     double value = cell.type == CELL_COUNT ? (double)cell.count : cell.real;
     bool ascii = table->session->ascii;
     switch (style) {
-    case STYLE_BAR: format_bar(value, ascii, out); break;
+    case STYLE_BAR: format_bar(value, bar_width(table), ascii, out); break;
     case STYLE_PERCENT: buf_printf(out, "%.*f%%", value > 0 && value < 0.995 ? 2 : 1, value); break;
     case STYLE_WEIGHT:
         format_weight(out, value / (double)power_of_ten(table->decimals), table->unit, ascii);

@@ -4,7 +4,10 @@
 
 #include "view/table.h"
 
-enum { BAR_WIDTH = 10 };
+static inline size_t bar_width(const Table *table)
+{
+    return table->spec.width && table->spec.width < 100 ? 6 : 10;
+}
 
 /* Adds the cell, escaped, and not shortened. */
 void format_cell(const Table *table, const Column *column, Cell cell, Buf *out);

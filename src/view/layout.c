@@ -4,19 +4,29 @@
 #include "base/text.h"
 #include "view/format.h"
 
-enum { MAIN_WANTS = 32, MAIN_NEEDS = 8, WIDEST_SIDE = 18, WIDEST_ALIGNED = 72 };
+enum { MAIN_WANTS = 26, MAIN_NEEDS = 8, WIDEST_SIDE = 17, WIDEST_ALIGNED = 72 };
+
+/* The order "self" is marked on the share that shows it. */
+static bool orders_rows(const Table *table, const Column *column)
+{
+    Span name = span_of(column->name);
+    if (!table->order || !*column->title || !span_eat(&name, table->order)) return false;
+    return name.len ? span_is(name, "_pct")
+                    : strcmp(table->order, "self") != 0 || !table_column(table, "self_pct")->title;
+}
 
 void layout_init(Layout *layout, const Table *table)
 {
     layout->count = 0;
     vec_each (column, table->columns)
         if (column->title && layout->count < MAX_SHOWN_COLUMNS)
-            layout->placed[layout->count++] = (Placement){
-                column,
-                column->style == STYLE_BAR ? BAR_WIDTH
-                                           : text_width(span_of(column->title)) +
-                                                 (table->order && column->name && *column->title),
-                0};
+            layout->placed[layout->count++] =
+                (Placement){column,
+                            column->style == STYLE_BAR
+                                ? bar_width(table)
+                                : text_width(span_of(column->title)) + orders_rows(table, column),
+                            0};
+    layout->wants_much = table->is_tree || table->spec.view == VIEW_ANNOTATE;
 }
 
 static size_t tree_margin(const Table *table, const Row *row, const Column *column, size_t width)
@@ -83,7 +93,7 @@ void layout_fit(Layout *layout, size_t room)
          placement++) {
         const Column *column = placement->column;
         size_t most = room == ANY_WIDTH ? WIDEST_ALIGNED
-                      : column->is_main ? MAIN_WANTS + room / 24
+                      : column->is_main ? MAX(MAIN_WANTS, room * (layout->wants_much ? 5 : 3) / 10)
                                         : MAX(WIDEST_SIDE, room / 5);
         placement->width = column->style <= STYLE_NAME || column->is_main
                                ? MIN(placement->natural, most)
@@ -100,10 +110,7 @@ void layout_fit(Layout *layout, size_t room)
 
 static void add_title(const Table *table, const Column *column, Buf *out)
 {
-    bool orders = table->order && column->name && *column->title &&
-                  span_starts(span_of(column->name), table->order) &&
-                  strlen(column->name) <= strlen(table->order) + strlen("_pct") &&
-                  column->style != STYLE_WEIGHT;
+    bool orders = orders_rows(table, column);
     if (orders && column->style >= STYLE_COUNT)
         buf_text(out,
                  table->spec.reverse ? table_glyph(table, "▴", "^") : table_glyph(table, "▾", "v"));

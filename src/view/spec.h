@@ -39,6 +39,7 @@ typedef struct {
     bool reverse, relative, inverted, collapse, intel, no_source;
 
     bool interactive; /* trees open on demand, and a match highlights where it would narrow */
+    bool with_root;   /* a function's tree starts with a row for the function itself */
     uint32_t width;   /* of the pane; 0 in a batch */
 } Spec;
 

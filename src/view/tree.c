@@ -94,7 +94,10 @@ static bool add_nodes(Table *table, const TreeNode *root, Error *error)
     Levels levels = {0};
     Folds *folds = table->folds;
     open_node(table, root,
-              (Level){.depth = 1, .hot = folds && folds->follow_hot && !folds->hot_key}, &levels);
+              (Level){.depth = 1,
+                      .indent = table->spec.with_root,
+                      .hot = folds && folds->follow_hot && !folds->hot_key},
+              &levels);
     bool going = true;
     uint64_t limit = table->spec.limit && !table->spec.match ? 2 * table->spec.limit : UINT64_MAX;
     while (levels.len) {
@@ -161,6 +164,8 @@ static bool build_tree(Table *table, bool upward, bool of_function, Error *error
     IdVec functions = of_function ? namesakes(table->profile, spec->function) : (IdVec){0};
     if (!spec->any_dso) functions.len = MIN(functions.len, 1);
     TreeNode root = tree_root(&calls->tree, of_function ? &functions : NULL);
+    if (spec->with_root && amount_any(root.total[SIDE_CURRENT]))
+        calls_add_row(table, 1, spec->function, root.total, 0)->flags |= ROW_DECOR;
     bool built =
         add_nodes(table, &root, error) && (spec->interactive || table_match(table, true, error));
     if (!table->rows.len && !spec->match && amount_any(root.total[SIDE_CURRENT]))
@@ -190,7 +195,7 @@ static bool tree_drill(Table *table, const Row *row, Spec *next, uint64_t *key)
                      ((const Calls *)table->data)->tree.upward ? VIEW_CALLERS : VIEW_CALLEES,
                      row->function);
     /* A function's own time is in its instructions. */
-    if (row->function == NO_ID && row->depth == 1)
+    if (!row->depth || (row->function == NO_ID && row->depth == 1))
         *next = spec_for(&table->spec, VIEW_ANNOTATE, table->spec.function);
     return next->function != NO_ID;
 }

@@ -142,7 +142,9 @@ static void play_sample(Replay *replay, const Record *record)
         replay->damaged++;
         return;
     }
-    sample_frames(&replay->resolver, &replay->machine, record, &fields, &replay->frames);
+    builder->stacks.thread = (uint32_t)fields.tid;
+    sample_frames(&replay->resolver, &replay->machine, record, &fields,
+                  &replay->last_chains[builder->stacks.thread % RECENT_STACKS], &replay->frames);
     buf_clear(&replay->payload);
     if (fields.raw.len && fields.attribute->type == PERF_TYPE_TRACEPOINT)
         tracing_print(replay->recording->tracing, fields.attribute->config, fields.raw,
@@ -190,6 +192,9 @@ static void play(Replay *replay, Span bytes)
     Record record = record_of(bytes);
     Cursor cursor = {record.body, false};
     SampleFields fields;
+    bool remaps = record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2 ||
+                  record.type == PERF_RECORD_FORK;
+    for (size_t i = 0; remaps && i < RECENT_STACKS; i++) buf_clear(&replay->last_chains[i].chain);
     switch (record.type) {
     case PERF_RECORD_SAMPLE: play_sample(replay, &record); break;
     case PERF_RECORD_MMAP:
@@ -285,4 +290,8 @@ void replay_finish(Replay *replay)
     buf_free(&replay->payload);
     vec_free(replay->queue);
     vec_free(replay->frames);
+    for (size_t i = 0; i < RECENT_STACKS; i++) {
+        buf_free(&replay->last_chains[i].chain);
+        vec_free(replay->last_chains[i].frames);
+    }
 }

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t newest, safe; /* times: the latest seen, and the latest when the last round ended */
     uint64_t lost_records, lost_samples, damaged;
     IdVec frames;
+    LastChain last_chains[RECENT_STACKS];
     Buf payload;
 } Replay;
 

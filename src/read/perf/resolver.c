@@ -1,6 +1,5 @@
 #include "read/perf/resolver.h"
 
-#include "base/hash.h"
 #include "binary/demangle.h"
 #include "read/names.h"
 
@@ -175,13 +174,10 @@ static void grow_table(Resolver *resolver)
     free(old);
 }
 
-/* Code from files goes by its file offset, which is the same in every process. */
 Id resolver_locate(Resolver *resolver, const Region *region, uint64_t address)
 {
     Id object = region ? region->object : 0;
-    uint64_t printed = region && resolver->objects.at[object].kind == OBJECT_FILE
-                           ? address - region->start + region->file_offset
-                           : address;
+    uint64_t printed = resolver_printed(resolver, region, address);
     KnownAddress *known = slot_of(resolver, object, printed);
     if (known->location) return known->location;
     Id location = make_location(resolver, region, address, printed);

@@ -2,6 +2,7 @@
 #ifndef TPROF_READ_PERF_RESOLVER_H
 #define TPROF_READ_PERF_RESOLVER_H
 
+#include "base/hash.h"
 #include "read/perf/kernel.h"
 #include "read/perf/machine.h"
 
@@ -40,8 +41,26 @@ typedef struct {
 
 void resolver_init(Resolver *resolver, Reading *reading);
 Id resolver_object(Resolver *resolver, ObjectKind kind, StrId path, StrId build_id);
+
+/* Code from files goes by its file offset, which is the same in every process. */
+static inline uint64_t resolver_printed(const Resolver *resolver, const Region *region,
+                                        uint64_t address)
+{
+    return region && resolver->objects.at[region->object].kind == OBJECT_FILE
+               ? address - region->start + region->file_offset
+               : address;
+}
+
 /* `region` is NULL for an address that nothing maps. */
 Id resolver_locate(Resolver *resolver, const Region *region, uint64_t address);
+/* Starts fetching what resolver_locate() will need for this address. */
+static inline void resolver_expect(const Resolver *resolver, const Region *region, uint64_t address)
+{
+    __builtin_prefetch(&resolver->known[hash_pair(resolver_printed(resolver, region, address),
+                                                  region ? region->object : 0) &
+                                        resolver->known_mask]);
+}
+
 /* The binary that holds an address, and the address within it; or NULL. */
 Binary *resolver_binary(Resolver *resolver, const Region *region, uint64_t *address);
 /* Adds the frames inlined at the address, innermost first, then its own. */

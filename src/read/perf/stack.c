@@ -8,26 +8,49 @@ enum { MOST_UNWOUND = 2048 };
 
 static const Regions no_regions;
 
-static void add_chain(Resolver *resolver, const Regions *kernel, const Regions *user,
-                      const Regions *first, Span chain, IdVec *frames)
+/* A chain mostly goes back and forth between two mappings. */
+static const Region *find_region(const Regions *space, const Region *recent[2], uint64_t address)
 {
+    for (size_t i = 0; i < 2; i++)
+        if (recent[i] && address - recent[i]->start < recent[i]->end - recent[i]->start)
+            return recent[i];
+    recent[1] = recent[0];
+    return recent[0] = regions_find(space, address);
+}
+
+/* In two passes, so that the look-ups of one chain wait for memory together. Returns how many of
+ * the last frames are in user space. */
+static size_t add_chain(Resolver *resolver, const Regions *kernel, const Regions *user,
+                        const Regions *first, Span chain, IdVec *frames)
+{
+    enum { BATCH = 128 };
     const Regions *space = first;
-    const Region *region = NULL;
-    size_t count = chain.len / sizeof(uint64_t);
-    vec_reserve(*frames, count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t address = little_endian(chain.at + i * sizeof address, sizeof address);
-        if (address >= (uint64_t)PERF_CONTEXT_MAX) {
-            space = address == (uint64_t)PERF_CONTEXT_KERNEL ? kernel
-                    : address == (uint64_t)PERF_CONTEXT_USER ? user
-                                                             : &no_regions;
-            region = NULL;
-            continue;
+    const Region *recent[2] = {NULL, NULL};
+    size_t in_space = 0;
+    vec_reserve(*frames, chain.len / sizeof(uint64_t));
+    for (Cursor cursor = {chain, false}; cursor.rest.len;) {
+        const Region *regions[BATCH];
+        uint64_t addresses[BATCH];
+        size_t count = 0;
+        while (cursor.rest.len && count < BATCH) {
+            uint64_t address = take_u64(&cursor);
+            if (address >= (uint64_t)PERF_CONTEXT_MAX) {
+                space = address == (uint64_t)PERF_CONTEXT_KERNEL ? kernel
+                        : address == (uint64_t)PERF_CONTEXT_USER ? user
+                                                                 : &no_regions;
+                recent[0] = recent[1] = NULL;
+                in_space = 0;
+                continue;
+            }
+            regions[count] = find_region(space, recent, address);
+            resolver_expect(resolver, regions[count], address);
+            addresses[count++] = address;
+            in_space++;
         }
-        if (!region || address < region->start || address >= region->end)
-            region = regions_find(space, address);
-        frames->at[frames->len++] = resolver_locate(resolver, region, address);
+        for (size_t i = 0; i < count; i++)
+            frames->at[frames->len++] = resolver_locate(resolver, regions[i], addresses[i]);
     }
+    return space == user ? in_space : 0;
 }
 
 /* perf numbers registers otherwise than DWARF does. Only Arm has a register 32. */
@@ -74,8 +97,22 @@ static void add_unwound(Resolver *resolver, const Regions *user, const SampleFie
     }
 }
 
+static size_t shared_frames(const LastChain *last, const SampleFields *fields)
+{
+    enum { WORD = sizeof(uint64_t) };
+    Span chain = fields->chain;
+    size_t most = last->pid == fields->pid
+                      ? MIN(MIN(last->user_frames, last->chain.len / WORD), chain.len / WORD)
+                      : 0;
+    size_t shared = 0;
+    while (shared < most && load_u64(span_end(chain) - (shared + 1) * WORD) ==
+                                load_u64(last->chain.at + last->chain.len - (shared + 1) * WORD))
+        shared++;
+    return shared;
+}
+
 void sample_frames(Resolver *resolver, Machine *machine, const Record *record,
-                   const SampleFields *fields, IdVec *frames)
+                   const SampleFields *fields, LastChain *last, IdVec *frames)
 {
     unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
     const Regions *user = &machine_thread(machine, fields->pid)->regions;
@@ -83,7 +120,19 @@ void sample_frames(Resolver *resolver, Machine *machine, const Record *record,
                          : mode == PERF_RECORD_MISC_USER ? user
                                                          : &no_regions;
     frames->len = 0;
-    add_chain(resolver, &machine->kernel, user, own, fields->chain, frames);
+    size_t shared = shared_frames(last, fields);
+    last->user_frames =
+        shared + add_chain(resolver, &machine->kernel, user, own,
+                           span_head(fields->chain, fields->chain.len - shared * sizeof(uint64_t)),
+                           frames);
+    if (shared)
+        memcpy(vec_reserve(*frames, frames->len + shared) + frames->len,
+               last->frames.at + last->frames.len - shared, shared * sizeof(Id));
+    frames->len += shared;
+    memcpy(vec_reserve(last->frames, frames->len), frames->at, frames->len * sizeof(Id));
+    last->frames.len = frames->len;
+    last->pid = fields->pid;
+    buf_set(&last->chain, fields->chain);
     if (fields->registers.len && fields->stack.len) add_unwound(resolver, user, fields, frames);
     if (!frames->len && fields->ip != UNKNOWN)
         vec_push(*frames, resolver_locate(resolver, regions_find(own, fields->ip), fields->ip));

@@ -5,8 +5,16 @@
 #include "read/perf/resolver.h"
 #include "read/perf/sample.h"
 
-/* Sets `frames` to its locations, innermost first. */
+/* A thread's last call chain. Its next one has mostly the same outer part, which then needs no
+ * look-ups. Clear `chain` when mappings change. */
+typedef struct {
+    int32_t pid;
+    Buf chain;
+    IdVec frames;       /* the sample's locations, innermost first */
+    size_t user_frames; /* how many at its end are the chain's user frames */
+} LastChain;
+
 void sample_frames(Resolver *resolver, Machine *machine, const Record *record,
-                   const SampleFields *fields, IdVec *frames);
+                   const SampleFields *fields, LastChain *last, IdVec *frames);
 
 #endif

@@ -1,5 +1,5 @@
 #include "read/report/columns.h"
-#include "read/report/graph.h"
+
 #include "read/report/report.h"
 
 static bool joined_probe(TextReading *text)
@@ -38,7 +38,7 @@ static void joined_read(TextReading *text)
             in_graph = false;
         }
         in_numbers = is_share || (in_numbers && span_only(word, "0123456789"));
-        in_graph |= is_graph_drawing(word);
+        in_graph |= span_is(word, "|") || span_starts(word, "|--");
         lost_graph |= in_graph;
         if (!in_graph) buf_add(&lines, span_between(start, span_end(word)));
     }

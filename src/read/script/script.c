@@ -151,14 +151,14 @@ static void learn_shape(Script *script)
 static Id location_of(Script *script, Span text, bool remember)
 {
     KnownLines *known = &script->text->lines.known;
-    const KnownLine *line = known_find(known, text);
-    if (line) return line->location;
+    Id location = known_find(known, text);
+    if (location != NO_ID) return location;
     ScriptFrame frame;
     if (!parse_script_frame(text, &frame)) return NO_ID;
-    Id location = script_location(&script->stack, &frame);
-    size_t before = known->arena.bytes;
+    location = script_location(&script->stack, &frame);
+    size_t before = known->bytes;
     if (remember) known_add(known, text, location);
-    script->text->reading->held_bytes += known->arena.bytes - before;
+    script->text->reading->held_bytes += known->bytes - before;
     return location;
 }
 
@@ -207,6 +207,7 @@ static void open_sample(Script *script, const ScriptHeader *header)
                               .time = header->time,
                               .weight = header->period == UNKNOWN ? 1 : header->period};
     script->own_location = NO_ID;
+    builder->stacks.thread = (uint32_t)header->tid;
     script->place = PLACE_INSIDE;
     if (!span_trim(header->tail).len) return;
     bool tracepoint =
@@ -344,14 +345,42 @@ static bool take_known_frames(Script *script)
     while (script->place == PLACE_INSIDE && script->chained && frames->len <= MAX_STACK_DEPTH) {
         lines_take_known(lines, frames);
         Span line = lines_text(lines, 0);
-        const KnownLine *known = line.len ? known_find(&lines->known, line) : NULL;
-        if (!known) break;
-        vec_push(*frames, known->location);
+        Id known = line.len ? known_find(&lines->known, line) : NO_ID;
+        if (known == NO_ID) break;
+        vec_push(*frames, known);
         lines_drop(lines);
     }
     if (frames->len <= MAX_STACK_DEPTH) return true;
     return reading_check_depth(script->text->reading, frames->len,
                                text_line_number(script->text) - (frames->len - MAX_STACK_DEPTH));
+}
+
+/* Nearly all other lines of a clean capture: a blank one, or a header that is plainly whole. */
+static bool take_plain_line(Script *script)
+{
+    const Line *line = lines_peek(&script->text->lines, 0);
+    if (!line || line->unended || script->unwrapper.style != WRAP_NONE ||
+        span_first(buf_span(&line->text)) == '\t')
+        return false;
+    ScriptHeader header;
+    if (!parse_script_header(buf_span(&line->text), &script->shape, &header)) {
+        if (script->place != PLACE_BETWEEN) script->place = PLACE_AFTER;
+    } else if (header.time != UNKNOWN && header.tid != NO_NUMBER && header.event.len &&
+               (script->chained ? !span_trim(header.tail).len : ends_with_dso(header.tail))) {
+        open_sample(script, &header);
+    } else {
+        return false;
+    }
+    lines_drop(&script->text->lines);
+    return reading_continue(script->text->reading);
+}
+
+static bool read_next(Script *script)
+{
+    Span line;
+    return take_known_frames(script) &&
+           (take_plain_line(script) ||
+            (text_line(script->text, &script->unwrapper, &line) && read_line(script, line)));
 }
 
 static void script_read(TextReading *text)
@@ -363,9 +392,7 @@ static void script_read(TextReading *text)
     script.unwrapper = (Unwrapper){.lines = &text->lines, .fit = script_fit, .reader = &script};
     learn_shape(&script);
     unwrap_learn(&script.unwrapper);
-    Span line;
-    while (take_known_frames(&script) && text_line(text, &script.unwrapper, &line) &&
-           read_line(&script, line)) {}
+    while (read_next(&script)) {}
     /* The source's state is settled only once its last line has been seen. */
     bool broken_off = text->reading->halted ||
                       (!lines_peek(&text->lines, 0) && text->reading->source.state != SOURCE_ENDED);

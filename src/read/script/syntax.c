@@ -162,6 +162,7 @@ bool parse_script_header(Span line, const ScriptShape *shape, ScriptHeader *head
                              .time = UNKNOWN,
                              .period = UNKNOWN,
                              .anchored = true};
+    if (!span_trim(line).len) return false;
     Span event = NO_SPAN;
     bool event_follows_field = false;
     Span previous = NO_SPAN;
@@ -187,7 +188,7 @@ bool parse_script_header(Span line, const ScriptShape *shape, ScriptHeader *head
     header->tail =
         span_between(header->event.len ? span_end(event) : span_end(left), span_end(line));
     parse_timeless(left, shape, header);
-    return span_trim(line).len > 0;
+    return true;
 }
 
 FrameLayout frame_layout(Span line)

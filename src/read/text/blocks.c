@@ -37,30 +37,26 @@ static void fill(Blocks *blocks, Block *block)
     if (!block->last || block->overlong) buf_truncate(text, whole);
 }
 
+/* Lines go in batches, so that their slots come from memory together. */
 static void scan(const KnownLines *known, Block *block)
 {
-    const char *text = block->text.at;
-    size_t size = block->text.len;
+    enum { BATCH = 192 };
+    buf_room(&block->text, LINE_HASH_PADDING);
+    Span text = buf_span(&block->text);
     size_t count = 0;
-    KnownLine *previous = NULL;
-    for (size_t at = 0; at < size; at++) {
-        KnownLine *line =
-            previous ? atomic_load_explicit(&previous->next, memory_order_acquire) : NULL;
-        if (line && line->len < size - at && memcmp(text + at, line->text, line->len + 1) == 0) {
-            at += line->len;
-        } else {
-            const char *newline = memchr(text + at, '\n', size - at);
-            line = newline && newline > text + at
-                       ? known_find(known, span_between(text + at, newline))
-                       : NULL;
-            if (line && previous)
-                atomic_store_explicit(&previous->next, line, memory_order_release);
-            at = newline ? (size_t)(newline - text) : size;
-        }
-        vec_reserve(block->ends, count + 1)[count] = (Id)at;
-        vec_reserve(block->locations, count + 1)[count] = line ? line->location : NO_ID;
-        count++;
-        previous = line;
+    for (size_t at = 0; at < text.len;) {
+        KnownTable *table = known_table(known);
+        Id *ends = vec_reserve(block->ends, count + BATCH) + count;
+        Id *locations = vec_reserve(block->locations, count + BATCH) + count;
+        uint64_t hashes[BATCH];
+        size_t lines = known->hasher.many(text, at, BATCH, ends, hashes);
+        for (size_t i = 0; table && i < lines; i++)
+            __builtin_prefetch(&table->slots[hashes[i] & table->mask]);
+        /* A last line without its newline may be cut, which only its reader can judge. */
+        for (size_t i = 0; i < lines; at = ends[i++] + 1)
+            locations[i] =
+                table && ends[i] < text.len ? known_look_up(table, hashes[i], ends[i] - at) : NO_ID;
+        count += lines;
     }
     block->ends.len = block->locations.len = count;
 }

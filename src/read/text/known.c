@@ -1,60 +1,49 @@
 #include "read/text/known.h"
 
-#include "base/hash.h"
+enum { FIRST_SIZE = 256 };
 
-typedef struct KnownTable {
-    size_t mask;
-    _Atomic(KnownLine *) slots[];
-} KnownTable;
-
-enum { FIRST_SIZE = 256, LONGEST_KEPT = 1 << 16 };
-
-KnownLine *known_find(const KnownLines *known, Span text)
+Id known_find(const KnownLines *known, Span text)
 {
-    KnownTable *table = atomic_load_explicit(&known->table, memory_order_acquire);
-    if (!table) return NULL;
-    for (size_t slot = hash_bytes(text.at, text.len);; slot++) {
-        KnownLine *line =
-            atomic_load_explicit(&table->slots[slot & table->mask], memory_order_acquire);
-        if (!line || span_equal((Span){line->text, line->len}, text)) return line;
-    }
+    KnownTable *table = known_table(known);
+    return table ? known_look_up(table, known->hasher.one(text), text.len) : NO_ID;
 }
 
-static void place(KnownTable *table, KnownLine *line)
+static void place(KnownTable *table, uint64_t hash, uint32_t len, Id location)
 {
-    size_t slot = hash_bytes(line->text, line->len);
-    while (atomic_load_explicit(&table->slots[slot & table->mask], memory_order_relaxed)) slot++;
-    atomic_store_explicit(&table->slots[slot & table->mask], line, memory_order_release);
+    size_t slot = hash;
+    while (atomic_load_explicit(&table->slots[slot & table->mask].hash, memory_order_relaxed))
+        slot++;
+    KnownLine *line = &table->slots[slot & table->mask];
+    line->len = len;
+    line->location = location;
+    atomic_store_explicit(&line->hash, hash, memory_order_release);
 }
 
-/* The old table stays in the arena, as other threads may still be searching it. */
 static KnownTable *grow(KnownLines *known, KnownTable *old)
 {
-    size_t size = old ? (old->mask + 1) * 4 : FIRST_SIZE;
-    size_t bytes = sizeof *old + size * sizeof old->slots[0];
-    KnownTable *table = memset(arena_alloc(&known->arena, bytes), 0, bytes);
+    size_t size = old ? (old->mask + 1) * (old->mask < UINT16_MAX ? 4 : 2) : FIRST_SIZE;
+    KnownTable *table = mem_zeroed(1, sizeof *table + size * sizeof(KnownLine));
     table->mask = size - 1;
     for (size_t i = 0; old && i <= old->mask; i++) {
-        KnownLine *line = atomic_load_explicit(&old->slots[i], memory_order_relaxed);
-        if (line) place(table, line);
+        uint64_t hash = atomic_load_explicit(&old->slots[i].hash, memory_order_relaxed);
+        if (hash) place(table, hash, old->slots[i].len, old->slots[i].location);
     }
+    vec_push(known->tables, table);
+    known->bytes += size * sizeof(KnownLine);
     atomic_store_explicit(&known->table, table, memory_order_release);
     return table;
 }
 
 void known_add(KnownLines *known, Span text, Id location)
 {
-    if (text.len > LONGEST_KEPT) return;
-    KnownTable *table = atomic_load_explicit(&known->table, memory_order_relaxed);
+    KnownTable *table = known_table(known);
     if (!table || known->count * 2 > table->mask) table = grow(known, table);
-    KnownLine *line = arena_alloc(&known->arena, sizeof *line + text.len + 1);
-    atomic_init(&line->next, NULL);
-    line->location = location;
-    line->len = (uint32_t)text.len;
-    memcpy(line->text, text.at, text.len);
-    line->text[text.len] = '\n';
-    place(table, line);
+    place(table, known->hasher.one(text), (uint32_t)text.len, location);
     known->count++;
 }
 
-void known_free(KnownLines *known) { arena_free(&known->arena); }
+void known_free(KnownLines *known)
+{
+    vec_each (table, known->tables) free(*table);
+    vec_free(known->tables);
+}

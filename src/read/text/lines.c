@@ -7,7 +7,7 @@ enum { MAX_QUEUED_BYTES = 8 << 20, KEPT_BUFFER = 4096 };
 
 void lines_start(Lines *lines, Source *source, unsigned jobs)
 {
-    *lines = (Lines){0};
+    *lines = (Lines){.known = {.hasher = line_hasher()}};
     lines->blocks = blocks_start(source, &lines->known, jobs);
     lines->block = blocks_next(lines->blocks);
 }

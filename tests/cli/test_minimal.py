@@ -1,0 +1,16 @@
+"""A build with no optional library does its main job, and says what to install for the rest."""
+
+import gzip
+
+from support import DEMO, Case, column, new_folder, output, save
+
+
+class Minimal(Case):
+    def test_the_main_job(self):
+        self.assertIn("checksum", column("self", DEMO))
+
+    def test_missing_features_name_their_package(self):
+        self.assertEqual(output("--version").count(b"\nwithout "), 7)
+        self.assertRefused(1, "zlib1g-dev", save(gzip.compress(b"a;b 1\n")))
+        self.assertRefused(1, "libzstd-dev", DEMO, "--pack", new_folder() / "x")
+        self.assertRefused(1, "libprotobuf-c-dev", DEMO, "--pprof", new_folder() / "x")

@@ -1,0 +1,66 @@
+/* A libFuzzer target over detection, every reader, and the views of whatever was read. */
+#include "model/finish.h"
+#include "output/report.h"
+#include "read/capture_file.h"
+#include "read/pack/reader.h"
+#include "view/catalog.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const ReadOptions options = {.format = FORMAT_COUNT, .jobs = 1, .max_memory = 200 << 20};
+
+/* "BODY" leads to a pack's body, past the checksum that no mutation would survive. */
+static bool read_input(Builder *builder, Span input)
+{
+    Error error = {0};
+    if (span_eat(&input, "BODY")) {
+        Reading reading = {
+            .builder = builder, .options = &options, .path = "fuzz", .error = &error};
+        pack_read_body(&reading, input);
+        return reading.found && !reading.halted;
+    }
+    int fd = memfd_create("input", 0);
+    bool read = pwrite(fd, input.at, input.len, 0) == (ssize_t)input.len &&
+                read_capture(builder, &options, SIDE_CURRENT, "fuzz", fd, &error);
+    close(fd);
+    return read;
+}
+
+static void show_views(const Profile *profile, size_t choice)
+{
+    Finder finder = {0};
+    Session session = {.profile = profile, .invocation = "tprof"};
+    FILE *sink = fopen("/dev/null", "w");
+    analysis_init(&session.analysis, profile, &finder, NULL);
+    for (ViewKind view = 0; view < VIEW_COUNT; view++) {
+        bool of_function = view == VIEW_CALLERS || view == VIEW_CALLEES || choice % 2;
+        Spec spec = {.view = view,
+                     .scope = {.event = profile_default_event(profile)},
+                     .function = of_function ? (Id)(choice % profile->functions.len) : NO_ID,
+                     .limit = 100};
+        Table table;
+        Error error;
+        if (table_build(&session, &spec, NULL, &table, &error))
+            (choice % 3 ? write_json : write_text)(&table, sink);
+        table_free(&table);
+    }
+    fclose(sink);
+    analysis_free(&session.analysis);
+    strings_free(&session.strings);
+    finder_free(&finder);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Profile profile;
+    Builder builder;
+    builder_init(&builder, &profile);
+    bool read = read_input(&builder, (Span){(const char *)data, size});
+    profile_finish(&builder);
+    if (read) show_views(&profile, size);
+    profile_free(&profile);
+    return 0;
+}

@@ -1,0 +1,42 @@
+"""Writes the fuzzer's first inputs into a folder: the tests' own captures, in every format."""
+
+import gzip
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from generate import DAMAGES, FORMATS, profile  # noqa: E402
+from support import ROOT, build, output, perf, record, save, shell  # noqa: E402
+
+
+def body_of(pack):
+    return b"BODY" + subprocess.run(["zstd", "-d"], input=pack[36:], capture_output=True, check=True).stdout
+
+
+def seeds():
+    texts = [printer(profile(1, 4)) for printer in FORMATS.values()]
+    yield from texts
+    yield from (damage(texts[i % len(texts)]) for i, damage in enumerate(DAMAGES.values()))
+    yield from (body_of(output(save(text), "--pack", "-")) for text in texts)
+    yield gzip.decompress(output(save(texts[0]), "--pprof", "-"))
+    yield body_of((ROOT / "tests/packs/version-1.tprof").read_bytes())
+    yield from (path.read_bytes() for path in (ROOT / "tests/fuzz/found").iterdir())
+    try:
+        for options in ("-g -F 30", "-g -F 30 -z", "--call-graph dwarf,256 -F 20", "-e sched:sched_switch --switch-events -e {cpu-clock/period=90000000/,page-faults/period=900/}:S"):
+            yield record(build(), options).read_bytes()
+        yield shell("perf", "record", "-N", "-g", "-F", "30", "-o", "-", build())
+        data = record(build(), "-g -F 30")
+        for command in ("script --header --show-mmap-events -F +srcline", "script -G", "report --stdio", "report --stdio -g flat,0,callee", "report --stdio --hierarchy", "report --stdio -t , -g folded", "annotate --stdio checksum", "annotate --stdio2 checksum"):
+            yield perf(command.split()[0], data, *command.split()[1:]).read_bytes()
+    except unittest.SkipTest as reason:
+        print(f"no recordings among the seeds: {reason}")
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(exist_ok=True)
+    for number, content in enumerate(seeds()):
+        save(content, f"seed-{number}", folder)

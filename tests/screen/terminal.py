@@ -1,0 +1,55 @@
+"""Drives a program in a tmux of its own."""
+
+import itertools
+import shlex
+import subprocess
+import time
+
+from support import SCRATCH, TPROF, Case, need, new_folder, shell, words
+
+SOCKETS = itertools.count()
+
+
+def command(*arguments, program=TPROF):
+    return shlex.join([str(program), *words(arguments)])
+
+
+class ScreenCase(Case):
+    def start(self, line, size=(80, 24)):
+        """After the command, the shell shows its status and whether the terminal's modes are back."""
+        need("tmux")
+        self.folder = new_folder()
+        self.socket = ["tmux", "-u", "-f", "/dev/null", "-S", SCRATCH / f"tmux{next(SOCKETS)}"]
+        wrapped = f'trap : INT; before=$(stty -g); {line}; echo "status $?"; [ "$before" = "$(stty -g)" ] && echo restored; sleep 600'
+        self.tmux("new-session", "-d", "-x", size[0], "-y", size[1], "-c", self.folder, "sh", "-c", wrapped)
+        self.addCleanup(subprocess.run, words([*self.socket, "kill-server"]), capture_output=True, check=False)
+
+    def open(self, *arguments, size=(80, 24), prefix=""):
+        self.start(prefix + command(*arguments), size)
+        return self.see("q quit")
+
+    def tmux(self, *arguments):
+        return shell(*self.socket, *arguments).decode()
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def wait(self, holds):
+        deadline = time.monotonic() + 30
+        while time.monotonic() < deadline:
+            screen = self.screen()
+            if holds(screen):
+                return screen
+            time.sleep(0.02)
+        return self.fail(f"the screen never became as expected:\n{self.screen()}")
+
+    def see(self, *texts):
+        return self.wait(lambda screen: all(text in screen for text in texts))
+
+    def press(self, keys, *texts):
+        self.tmux("send-keys", *keys.split())
+        return self.see(*texts)
+
+    def type(self, text, *texts):
+        self.tmux("send-keys", "-l", text)
+        return self.see(*texts)

@@ -1,0 +1,160 @@
+"""The real binary in a real terminal."""
+
+import os
+import random
+import re
+import shlex
+import signal
+
+from generate import as_script, profile
+from screen.terminal import ScreenCase, command
+from support import DEMO, new_folder, output, save, script
+
+CAPTURE = script((50, "main;parse;checksum"), (20, "main;render;checksum"), (25, "main;draw"), (5, "main;idle", "helper", 11))
+
+
+def cursor_on(name):
+    return lambda screen: re.search(rf"^> .*{name}", screen, re.M)
+
+
+class Explorer(ScreenCase):
+    def test_panes_follow_the_cursor(self):
+        self.assertIn("Callers of checksum", self.open(save(CAPTURE)))
+        self.press("j", "Callers of draw", "Callees of draw")
+
+    def test_back_returns_to_the_same_row_and_folds(self):
+        self.open(save(CAPTURE))
+        self.press("Enter", "[2 Tree]")
+        self.press("G l", "- render")
+        before = self.wait(cursor_on("render"))
+        self.press("Enter", "Callers of render")
+        self.press("Escape")
+        self.wait(lambda screen: screen == before)
+
+    def test_the_demo_fills_every_view(self):
+        self.open(DEMO)
+        self.press("a", "Annotate: checksum", "imul")
+        self.press("3", "Lines: price", "Avg")
+        for key, title in zip("25678i?", ("Top-down", "Flame graph", "Heat map", "Stack of sample", "hottest function", "read as perf-script", "next row")):
+            self.press(key, title)
+        self.press("q q", "status 0", "restored")
+
+    def test_a_large_terminal_adds_code_panes(self):
+        self.open(DEMO, size=(160, 50))
+        self.see("Callers of checksum", "Annotate: checksum", "Self over time")
+
+    def test_search_as_you_type(self):
+        self.open(save(CAPTURE))
+        self.assertNotIn("checksum", self.type("/dra|idl", "2 matches: 30.00% self"))
+        self.type("(", "regex")
+        self.press("Escape", "Callers of checksum")
+        self.type("2/idle\r")
+        self.wait(cursor_on("idle"))
+
+    def test_filters_stack_and_undo(self):
+        self.open(save(CAPTURE))
+        self.press("f", "all > focus checksum", "keeps 70%")
+        self.type(":ignore render\r", "focus checksum > ignore render", "keeps 50%")
+        self.press("u", "keeps 70%")
+        self.press("C-r p", "keeps 50%, % of kept", "100.0%")
+        self.press("U", "draw")
+
+    def test_groups_drill_to_their_functions(self):
+        self.open(save(CAPTURE))
+        self.press("B B", "Overhead by comm")
+        self.assertNotIn("checksum", self.press("j Enter", "all > comm=helper", "idle"))
+
+    def test_a_jump_is_followed_and_left(self):
+        self.open(save("1000: 0 <f>:\n1000: 1 90 nop\n1001: 9 75 fd jne 1000 <f>\n1003: 0 c3 ret\n"))
+        self.wait(cursor_on("jne"))
+        self.press("Enter")
+        self.wait(cursor_on("nop"))
+        self.press("BSpace")
+        self.wait(cursor_on("jne"))
+
+    def test_a_range_of_time_is_compared_with_the_rest(self):
+        self.open(save(script(*[(1, "main;early" if i < 100 else "main;late", "app", 1, 1 + i / 100) for i in range(300)])))
+        self.press("6 v > > > > > =", "vs rest", "diff: rate")
+        self.wait(cursor_on("early"))
+
+    def test_the_flame_graph_zooms_and_carries_over(self):
+        self.open(save(CAPTURE))
+        self.press("5 k", ">parse")
+        self.press("Enter")
+        self.wait(lambda screen: "draw" not in screen)
+        self.press("2")
+        self.wait(cursor_on("parse"))
+
+    def test_an_empty_view_says_how_to_record_it(self):
+        self.open(save("# Overhead Symbol\n 50.00% [.] a\n"))
+        self.press("2", "no call stacks", "perf record -g")
+
+    def test_taking_the_answer_away(self):
+        path = save(script((1, "main;it's $(x)"), (1, "main;z")))
+        self.open(path, size=(200, 30))
+        self.tmux("set", "-g", "set-clipboard", "on")
+        line = re.search(r"^tprof .*", self.press("f Y", "--focus"), re.M)[0]
+        self.assertIn(b"keeps 50.00%", output(*shlex.split(line)[1:]))
+        self.press("P P", "Wrote tprof-overhead-2.txt")
+        self.assertIn("it's $(x)", (self.folder / "tprof-overhead-1.txt").read_text())
+        self.press("y", "Copied")
+        self.assertIn("it's $(x)", self.tmux("show-buffer"))
+
+    def test_wide_characters_line_up_and_controls_stay_text(self):
+        screen = self.open(save(script((2, "関数"), (1, "abcd"), (1, "x\x1b[2Jy"))))
+        places = [line.index("app") for line in screen.splitlines()[5:7]]
+        self.assertEqual(places[0] + 2, places[1])
+        self.assertIn(r"x\x1b[2Jy", screen)
+
+    def test_a_vt100_in_the_c_locale(self):
+        for prefix in ("TERM=vt100 LC_ALL=C ", "TERM=no-such-terminal LC_ALL=C NO_COLOR=1 "):
+            self.assertTrue(self.open(DEMO, prefix=prefix).isascii())
+            self.assertTrue(self.press("a", "imul").isascii())
+
+    def test_any_size_is_survived(self):
+        self.open(DEMO)
+        for keys, (width, height) in zip("1a56278", ((1, 1), (7, 3), (20, 9), (300, 4), (3, 80), (200, 60), (40, 12))):
+            self.tmux("resize-window", "-x", width, "-y", height)
+            self.press(f"{keys} j")
+        self.tmux("resize-window", "-x", 80, "-y", 24)
+        self.press("1", "[1 Overhead]", "q quit")
+
+    def test_esc_stops_a_pipe_and_keys_come_from_the_terminal(self):
+        self.start(f"(cat {save(as_script(profile(1)))}; sleep 500) | {command()}")
+        self.see("Loading", "Esc stops")
+        self.press("Escape", "PARTIAL", "60 samples")
+
+    def test_signals_restore_the_terminal(self):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            self.start(f"sh -c {shlex.quote('echo $$ >pid; exec ' + command(DEMO))}")
+            self.see("q quit")
+            os.kill(int((self.folder / "pid").read_text()), number)
+            self.assertNotIn("Overhead", self.see(f"status {128 + number}", "restored"))
+
+    def test_suspend_and_resume(self):
+        self.start("PS1='ready ' bash --norc")
+        self.type(command(DEMO) + "\r", "q quit")
+        self.assertNotIn("Overhead", self.press("C-z", "Stopped"))
+        self.type("fg\r", "q quit")
+        self.press("2", "Top-down")
+
+    def test_settings_bind_keys_and_turn_the_mouse_on(self):
+        home = new_folder()
+        (home / "tprof").mkdir()
+        save("bind J down\nbind a none\nset mouse\ncolour hot blue\n", "config", home / "tprof")
+        self.assertNotIn("a annotate", self.open(save(CAPTURE), prefix=f"XDG_CONFIG_HOME={home} "))
+        self.press("J", "Callers of draw")
+        self.type("\x1b[<0;20;8M\x1b[<0;20;8m", "Callers of idle")
+        self.type("\x1b[<64;20;8M", "Callers of checksum")
+
+    def test_random_keys(self):
+        listed = [line.split("\t") for line in output("--list-keys").decode().splitlines()]
+        keys = [names.split()[0] for names, action, _ in listed if action not in ("quit", "suspend", "command")]
+        keys = [{"Esc": "BSpace", "S-Tab": "BTab"}.get(key, key) for key in keys] + ["Enter", "Tab", "j", "BSpace"] * 4
+        mixed = save(as_script(profile(5)) + script((1, "main;f", "app", 1, 5.01, "prev_state=S next_pid=1"), (1, "main", "app", 2, 5.02, "next_pid=1"), event="sched:sched_switch"))
+        for seed, arguments in enumerate([(DEMO,), (mixed, DEMO), (mixed, "--baseline", save(as_script(profile(6))))]):
+            self.open(*arguments, size=((80, 24), (160, 50), (50, 12))[seed])
+            chance = random.Random(seed)
+            for _ in range(60):
+                self.tmux("send-keys", *chance.choices(keys, k=10))
+            self.type("\r\r:quit\r", "status 0", "restored")
