@@ -22,6 +22,9 @@ def main(program: str, function: str, source: str) -> None:
         line = re.search(r":line(\d+)", hit)
         place = f"{function}@{source}:{first + int(line[1])}" if line else ""
         probe = f'process("{program}").statement("{place}")' if line else leave
+        # One line may have several probes.
+        if probe == previous:
+            continue
         if previous != leave:
             times[previous].append(int((now - since) * 1e6))
             edges[previous][probe] += 1

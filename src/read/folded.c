@@ -47,7 +47,9 @@ static Fit folded_fit(const void *reader, Span line)
     const Folded *folded = reader;
     if (span_starts(line, "# ")) return FIT_NONE;
     if (count_columns(line) >= folded->columns) return has_frames(line) ? FIT_WHOLE : FIT_WEAK;
-    return has_frames(line) && line.len > 30 ? FIT_CUT : FIT_NONE;
+    return has_frames(line) && (line.len > 30 || span_find(line, ";") < span_find(line, " "))
+               ? FIT_CUT
+               : FIT_NONE;
 }
 
 /* Lines of a single frame say little: they must lead to a real stack, or be all that there is. */

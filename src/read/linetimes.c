@@ -210,6 +210,20 @@ static bool read_line(LineTimes *times, Span line)
     return graph_title || is_decoration(line);
 }
 
+/* A destination whose count was wrapped would pass for a source. */
+static Span with_wrapped_count(LineTimes *times, Span line)
+{
+    Lines *lines = &times->text->lines;
+    Span next = span_trim(lines_text(lines, 1));
+    if (!times->in_graph || !span_ends(span_trim(line), "\")") || !span_only(next, "0123456789"))
+        return line;
+    Buf *joined = &times->unwrapper.joined;
+    buf_clear(joined);
+    buf_printf(joined, "%.*s %.*s", SPAN_ARG(line), SPAN_ARG(next));
+    lines_join(lines, 2, buf_span(joined));
+    return lines_text(lines, 0);
+}
+
 static void times_read(TextReading *text)
 {
     LineTimes times = {.text = text};
@@ -219,7 +233,7 @@ static void times_read(TextReading *text)
     Span line;
     while (text_line(text, &times.unwrapper, &line)) {
         if (text_ends_here(text) && times_fit(&times, line) == FIT_CUT) text_cut_here(text, "line");
-        else if (read_line(&times, line)) lines_drop(&text->lines);
+        else if (read_line(&times, with_wrapped_count(&times, line))) lines_drop(&text->lines);
         else if (!text_pass(text)) break;
     }
     end_table(&times);

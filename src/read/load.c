@@ -153,7 +153,9 @@ static bool is_new_file(Loading *loading, int fd)
 
 static bool load_file(Loading *loading, const char *path, Error *error)
 {
-    const ReadOptions *options = loading->options;
+    ReadOptions own = *loading->options;
+    const ReadOptions *options = &own;
+    own.several = loading->files.len > 1;
     bool piped = strcmp(path, "-") == 0;
     int fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0) return fail(error, STATUS_INPUT, "%s: %s", path, strerror(errno));

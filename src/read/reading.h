@@ -15,6 +15,7 @@ typedef struct {
     GraphOrder graph_order;
     uint64_t jobs, max_memory;
     bool strict;
+    bool several;   /* captures are being merged; the loader sets this */
     bool timeless;  /* only totals per stack are wanted, so packs need not be read in more detail */
     Finder *finder; /* NULL to read no binaries */
     Progress *progress;

@@ -44,7 +44,7 @@ class Damage(Case):
         self.assertEqual((found["rows"], found["skipped_lines"]), (figures("listing", "".join(lines))[1], 1))
 
     def test_a_cut_file_keeps_only_whole_samples(self):
-        samples = profile(2, 6)
+        samples = profile(2, 3) * 2
         whole, start = as_script(samples), len(as_script(samples[:5]))
         for end in range(start + 1, len(whole) - 3, 7):
             if whole[end - 1] == "\n" or whole[end] == "\n":

@@ -35,8 +35,8 @@ class Script(Case):
                 self.assertEqual((row["symbol"], row["dso"]), (name, "lib x.so"))
 
     def test_demangling(self):
-        path = save(script((1, "_ZN3geo4areaEii@plt"), (2, "_ZN4core3fmt5write17h0123456789abcdefE"), (3, "_Zoo")))
-        self.assertEqual(column("self", path), {"geo::area(int, int)@plt": 1, "core::fmt::write": 2, "_Zoo": 3})
+        path = save(script((1, "_ZN3geo4areaEii@plt"), (2, "_ZN4core3fmt5write17h0123456789abcdefE"), (3, "_Z9x")))
+        self.assertEqual(column("self", path), {"geo::area(int, int)@plt": 1, "core::fmt::write": 2, "_Z9x": 3})
 
     def test_a_payload_before_a_location(self):
         row = sample_of("             app    13 [001]     4.500000: net:rx: len=10 dev=abc ffffffff81000010 poll+0x10 ([kernel.kallsyms])\n")
@@ -47,7 +47,7 @@ class Script(Case):
         self.assertEqual((found["samples"], found["lost_samples"], found["skipped_lines"], found["rows"][0]["host"]), (1, 17, 0, "db-1"))
 
     def test_source_rows_fill_the_lines_view(self):
-        path = save(f"app 1 1.000000: c:\n\t    1000 inner+0x10\n  in.h:3 (inlined)\n\t    1000 work+0x10 (/made/up/app)\n  w.c:9\n\napp 1 2.000000: c:\n{FRAME}  w.c:12\n")
+        path = save(f"app 1 1.000000: c:\n\t    1000 inner+0x10\n  in.h:3 (inlined)\n\t    1000 work+0x10 (/made/up/app)\n  w.c:9\n\napp 1 2.000000: c:\n\t    1008 work+0x18 (/made/up/app)\n  w.c:12\n")
         self.assertEqual({(row["file"], row["line"], row["samples"]) for row in rows("lines", path, "-S", "work")}, {("in.h", 3, 1), ("w.c", 12, 1)})
         self.assertEqual(column("self", path, "--no-inline"), {"work": 2})
 

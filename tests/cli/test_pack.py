@@ -120,7 +120,7 @@ class Fleets(Case):
         folder = new_folder()
         shell("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "key")
         captures = {"web1": script((1, "a")), "web2": script((2, "a")), "web3": "the disk was full\n"}
-        config = "".join(self.start_host(folder, name, text) for name, text in captures.items())
+        config = "".join(self.start_host(folder, name, f"# hostname : {name}\n{text}") for name, text in captures.items())
         save(f"{config}Host *\n HostName 127.0.0.1\n IdentityFile {folder}/key\n StrictHostKeyChecking no\n UserKnownHostsFile {folder}/known\n", "ssh_config", folder)
         save(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {folder}/ssh_config "$@"\n', "ssh", folder).chmod(0o755)
         save("\n".join(captures) + "\n", "hosts.txt", folder)

@@ -142,7 +142,7 @@ class Explorer(ScreenCase):
         home = new_folder()
         (home / "tprof").mkdir()
         save("bind J down\nbind a none\nset mouse\ncolour hot blue\n", "config", home / "tprof")
-        self.assertNotIn("a annotate", self.open(save(CAPTURE), prefix=f"XDG_CONFIG_HOME={home} "))
+        self.assertNotIn("a annotate", self.open(save(CAPTURE), prefix=f"TERM=xterm-256color XDG_CONFIG_HOME={home} "))
         self.press("J", "Callers of draw")
         self.type("\x1b[<0;20;8M\x1b[<0;20;8m", "Callers of idle")
         self.type("\x1b[<64;20;8M", "Callers of checksum")

@@ -120,7 +120,7 @@ void pack_read_body(Reading *reading, Span body)
     Decoder decoder = {.reading = reading,
                        .builder = reading->builder,
                        .in = {body, false},
-                       .renames_host = strcmp(reading->path, "stdin") != 0};
+                       .renames_host = reading->options->several};
     for (size_t i = 0; i < COUNT_OF(parts) && decoder_continues(&decoder); i++) parts[i](&decoder);
     if (!reading->halted && (decoder.in.failed || decoder.in.rest.len))
         reading_fail(reading, 0,

@@ -291,6 +291,16 @@ static bool pass_line(Script *script, Span line)
     return text_pass(script->text);
 }
 
+static bool starts_like_known_task(const Profile *profile, Span line)
+{
+    vec_each (context, profile->contexts) {
+        Span comm = profile_span(profile, context->comm);
+        if (comm.len && span_equal(span_head(comm, line.len), span_head(line, comm.len)))
+            return true;
+    }
+    return false;
+}
+
 /* A last line without its newline is whole if it ends as the others do. */
 static bool is_cut(Script *script, Span line, FrameLayout layout)
 {
@@ -301,11 +311,8 @@ static bool is_cut(Script *script, Span line, FrameLayout layout)
         return true;
     if (layout != FRAME_NO) return false;
     /* Half a header, unless it is the prose that a page ends with. */
-    const Profile *profile = script->text->builder->profile;
-    Span comm = profile_span(profile, script->last_context.comm);
     bool started =
-        fit == FIT_OPEN || (comm.len && span_equal(span_head(comm, span_trim(line).len),
-                                                   span_head(span_trim(line), comm.len)));
+        fit == FIT_OPEN || starts_like_known_task(script->text->builder->profile, span_trim(line));
     return started && fit != FIT_WHOLE &&
            (script->chained ? !is_source_row(script, line) && !span_has(line, "PERF_RECORD_")
                             : fit != FIT_OPEN);

@@ -92,19 +92,26 @@ static bool eat_log_time(Span *line)
     return true;
 }
 
-static bool eat_quotes(Span *line)
+static size_t eat_quotes(Span *line, size_t most)
 {
-    bool quoted = false;
-    /* The wrapped end of a C++ name may start with '>' too, but not with a blank after it. */
-    for (;; quoted = true) {
+    for (size_t total = 0;;) {
         size_t depth = 0;
-        while (depth < line->len && line->at[depth] == '>') depth++;
+        while (depth < line->len && line->at[depth] == '>' && total + depth < most) depth++;
         Span rest = span_from(*line, depth);
-        if (!depth || (rest.len && !is_blank(rest.at[0]) && strchr(":,(&*)+;", rest.at[0])))
-            return quoted;
+        /* The wrapped end of a C++ name may start with '>' too. */
+        if (!depth || span_only(span_head(rest, 1), ":,(&*)+;")) return total;
         span_eat(&rest, " ");
         *line = rest;
+        total += depth;
     }
+}
+
+static bool opens_template(Span line)
+{
+    if (!memchr(line.at, '<', line.len)) return false;
+    ptrdiff_t open = 0;
+    for (size_t i = 0; i < line.len; i++) open += (line.at[i] == '<') - (line.at[i] == '>');
+    return open > 0;
 }
 
 /* A row of a web page's table: "| text | |". The bars of a call graph never close a line with text.
@@ -118,7 +125,7 @@ static bool eat_bars(Span *line)
     return true;
 }
 
-uint32_t cleanup_line(Span raw, Buf *out)
+uint32_t cleanup_line(CleanupState *state, Span raw, Buf *out)
 {
     uint32_t repairs = 0;
     while (span_chop(&raw, "\r")) repairs |= 1U << REPAIR_LINE_ENDS;
@@ -128,7 +135,9 @@ uint32_t cleanup_line(Span raw, Buf *out)
 
     Span line = buf_span(out);
     if (eat_log_time(&line)) repairs |= 1U << REPAIR_LOG_TIMES;
-    if (eat_quotes(&line)) repairs |= 1U << REPAIR_QUOTES;
+    state->quote_depth = eat_quotes(&line, state->open_template ? state->quote_depth : SIZE_MAX);
+    state->open_template = opens_template(line);
+    if (state->quote_depth) repairs |= 1U << REPAIR_QUOTES;
     if (eat_bars(&line)) repairs |= 1U << REPAIR_BARS;
     if (repairs & (1U << REPAIR_QUOTES | 1U << REPAIR_BARS) && eat_log_time(&line))
         repairs |= 1U << REPAIR_LOG_TIMES;

@@ -4,7 +4,13 @@
 
 #include "base/buf.h"
 
+/* What the line before was like. Zero it for the first. */
+typedef struct {
+    size_t quote_depth;
+    bool open_template; /* so a '>' may close it, where the line was wrapped */
+} CleanupState;
+
 /* Puts the clean line into `out`. Returns one bit per Repair that it needed. */
-uint32_t cleanup_line(Span raw, Buf *out);
+uint32_t cleanup_line(CleanupState *state, Span raw, Buf *out);
 
 #endif

@@ -1,7 +1,6 @@
 #include "read/text/lines.h"
 
 #include "model/capture.h"
-#include "read/text/cleanup.h"
 
 enum { MAX_QUEUED_BYTES = 8 << 20, KEPT_BUFFER = 4096 };
 
@@ -59,7 +58,8 @@ static bool enqueue(Lines *lines)
     size_t start = index ? block->ends.at[index - 1] + 1 : 0;
     Line *line = new_slot(lines);
     lines->repairs |=
-        cleanup_line((Span){block->text.at + start, block->ends.at[index] - start}, &line->text);
+        cleanup_line(&lines->cleanup, (Span){block->text.at + start, block->ends.at[index] - start},
+                     &line->text);
     line->number = ++lines->count;
     line->unended = block->ends.at[index] == block->text.len;
     line->split = false;
@@ -129,4 +129,5 @@ void lines_take_known(Lines *lines, IdVec *locations)
     locations->len += count;
     lines->next_in_block += count;
     lines->count += count;
+    if (count) lines->cleanup = (CleanupState){0};
 }

@@ -3,6 +3,7 @@
 #define TPROF_READ_TEXT_LINES_H
 
 #include "read/text/blocks.h"
+#include "read/text/cleanup.h"
 
 typedef struct {
     Buf text;
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t count;  /* lines taken from blocks so far */
     VEC(Line) queue; /* slots outside [first, end) keep their buffers for reuse */
     size_t first, end, queued_bytes;
+    CleanupState cleanup;
     uint32_t repairs;
     bool overlong; /* line `count` + 1 is past the limit */
 } Lines;

@@ -74,7 +74,9 @@ static bool learn_words(Unwrapper *unwrapper, size_t widest)
         Fit spaced = fit_together(unwrapper, text, " ", tail);
         broken++;
         closed += spaced == FIT_WHOLE;
-        need_blank += is_blank(span_last(text)) || spaced > fit_together(unwrapper, text, "", tail);
+        /* Only lost indentation makes a fixed width look ragged, and folded stacks have none. */
+        need_blank += unwrapper->tails_fit || is_blank(span_last(text)) ||
+                      spaced > fit_together(unwrapper, text, "", tail);
     }
     return broken >= 2 && need_blank * 3 >= closed;
 }
@@ -85,7 +87,9 @@ static size_t widest_fitting(const Unwrapper *unwrapper, WrapStyle style)
     for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i); i++) {
         Span text = lines_text(unwrapper->lines, i);
         size_t width = width_of(span_head(text, (size_t)4 * WIDEST), style);
-        if (width > widest && fit_of(unwrapper, text) >= FIT_CUT) widest = width;
+        /* A word that is too long for any line stands alone on one. */
+        bool breakable = style != WRAP_AT_WORD || span_has(span_trim(text), " ");
+        if (width > widest && breakable && fit_of(unwrapper, text) >= FIT_CUT) widest = width;
     }
     return widest;
 }
@@ -114,6 +118,11 @@ static bool is_broken(const Unwrapper *unwrapper, size_t last_width, Fit fit, Sp
            (fit == FIT_CUT ? tail.len > 0 : may_continue(unwrapper, fit, tail));
 }
 
+static bool precedes_const(Span head, Span tail)
+{
+    return (span_last(head) == '>' || span_last(head) == ')') && span_starts(tail, "const");
+}
+
 static void join_at_width(Unwrapper *unwrapper)
 {
     Lines *lines = unwrapper->lines;
@@ -124,8 +133,9 @@ static void join_at_width(Unwrapper *unwrapper)
         if (text.len > MAX_JOINED ||
             !is_broken(unwrapper, last_width, fit_of(unwrapper, text), tail))
             return;
-        bool lost_blank = unwrapper->style == WRAP_AT_WORD && !is_blank(span_last(text));
-        fit_together(unwrapper, text, lost_blank ? " " : "", tail);
+        bool spaced = unwrapper->style == WRAP_AT_WORD ? !is_blank(span_last(text))
+                                                       : precedes_const(text, tail);
+        fit_together(unwrapper, text, spaced ? " " : "", tail);
         last_width = width_of(tail, unwrapper->style);
         lines_join(lines, 2, buf_span(&unwrapper->joined));
     }
@@ -135,8 +145,8 @@ static void join_at_width(Unwrapper *unwrapper)
 static bool lost_blank(Span head, Span tail)
 {
     Span word = span_field(&tail, " ");
-    return (span_last(head) == ',' && word.len) || span_starts(word, "(/") ||
-           span_starts(word, "([") || span_is(word, "(inlined)") ||
+    return (span_last(head) == ',' && word.len) || precedes_const(head, word) ||
+           span_starts(word, "(/") || span_starts(word, "([") || span_is(word, "(inlined)") ||
            (is_word(span_last(head)) &&
             (span_starts(word, "const&") || span_starts(word, "const*")));
 }
