@@ -62,10 +62,8 @@ static const Action actions[] = {
     {"thread", "t", NULL, "keep this thread, or the function's busiest", act_filter_by, KEY_TID},
     {"dso", "d", NULL, "keep samples that end in this DSO", act_filter_by, KEY_DSO},
     {"kernel", "K", NULL, "hide or show kernel frames", act_kernel, 0},
-    {"command", ":", NULL,
-     "type one: focus, ignore, hide or prune REGEX; where KEY=REGEX; time FROM,TO; also against, "
-     "sort, order, weight, event, symbol",
-     act_prompt, PROMPT_COMMAND},
+    {"command", ":", NULL, "type one, as focus REGEX; a wrong word lists the commands", act_prompt,
+     PROMPT_COMMAND},
     {"undo", "u", NULL, "undo the last filter", act_undo, 0},
     {"redo", "^R", NULL, "redo it", act_redo, 0},
     {"clear", "U", NULL, "clear all filters", act_clear, 0},

@@ -1,7 +1,6 @@
 #include "query/annotation.h"
 
 #include "base/text.h"
-#include "query/flow.h"
 
 static double share_of(uint64_t part, uint64_t whole)
 {
@@ -32,7 +31,7 @@ void annotate_listing(const Profile *profile, const Listing *listing, Annotation
         instruction.file = profile_text(profile, listed->file);
         vec_push(annotation->instructions, instruction);
     }
-    analyse_flow(annotation, listing->start);
+    analyse_flow(&annotation->instructions, listing->start);
 }
 
 static void add_self(Annotation *annotation, Instruction *instruction, Amount self)
@@ -140,7 +139,7 @@ static void from_hits(Analysis *analysis, const Selection *selection, bool intel
     if (first && (first->address != UNKNOWN || first->offset != UNKNOWN))
         code_find(analysis, annotation->function, hits.at, count, intel, &annotation->code);
     if (annotation->code.image.path) from_code(profile, hits.at, count, annotation);
-    else from_offsets(profile, hits.at, count, annotation);
+    else if (count) from_offsets(profile, hits.at, count, annotation);
     uint64_t others = 0;
     for (size_t i = count; i < hits.len; i++) others += hits.at[i].self.count;
     if (count < hits.len)
@@ -154,7 +153,7 @@ static void from_hits(Analysis *analysis, const Selection *selection, bool intel
     }
     annotation->samples = selection_count(selection, annotation->samples);
     annotation->whole = selection->whole.weight;
-    analyse_flow(annotation, UNKNOWN);
+    analyse_flow(&annotation->instructions, UNKNOWN);
     vec_free(hits);
 }
 

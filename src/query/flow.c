@@ -1,5 +1,7 @@
 #include "query/flow.h"
 
+#include "binary/disassemble.h"
+
 typedef struct {
     uint64_t address;
     Id instruction;
@@ -50,14 +52,14 @@ static void read_target(Instruction *instruction, Span operands, const PlaceVec 
     if (instruction->target == NO_ID) instruction->callee = span_head(name, plus);
 }
 
-static void find_targets(Annotation *annotation, uint64_t start)
+static void find_targets(Instructions *instructions, uint64_t start)
 {
     PlaceVec places = {0};
-    for (Id id = 0; id < annotation->instructions.len; id++)
-        if (annotation->instructions.at[id].address != UNKNOWN)
-            vec_push(places, (Place){annotation->instructions.at[id].address, id});
+    for (Id id = 0; id < instructions->len; id++)
+        if (instructions->at[id].address != UNKNOWN)
+            vec_push(places, (Place){instructions->at[id].address, id});
     vec_sort(places, compare_leading_u64);
-    vec_each (instruction, annotation->instructions) {
+    vec_each (instruction, *instructions) {
         Span operands;
         instruction->target = NO_ID;
         instruction->callee = NO_SPAN;
@@ -68,10 +70,10 @@ static void find_targets(Annotation *annotation, uint64_t start)
     vec_free(places);
 }
 
-static void find_blocks(Annotation *annotation)
+static void find_blocks(Instructions *instructions)
 {
-    Instruction *all = annotation->instructions.at;
-    size_t count = annotation->instructions.len;
+    Instruction *all = instructions->at;
+    size_t count = instructions->len;
     bool *starts = mem_zeroed(count + 1, sizeof *starts);
     for (size_t i = 0; i < count; i++) {
         starts[i + 1] |= all[i].flow >= FLOW_BRANCH;
@@ -97,12 +99,12 @@ static bool closes_loop(const Instruction *all, Id head, Id tail)
     return reached >= tail;
 }
 
-static void find_loops(Annotation *annotation)
+static void find_loops(Instructions *instructions)
 {
     enum { LONGEST_LOOP = 4096, LONGEST_PLAIN = 64 };
-    Instruction *all = annotation->instructions.at;
-    bool *is_head = mem_zeroed(annotation->instructions.len, sizeof *is_head);
-    for (Id tail = (Id)annotation->instructions.len; tail-- > 0;) {
+    Instruction *all = instructions->at;
+    bool *is_head = mem_zeroed(instructions->len, sizeof *is_head);
+    for (Id tail = (Id)instructions->len; tail-- > 0;) {
         Id head = all[tail].target;
         /* A far jump back without a condition is the return from cold code. */
         if (head >= tail || is_head[head] ||
@@ -115,9 +117,9 @@ static void find_loops(Annotation *annotation)
     free(is_head);
 }
 
-void analyse_flow(Annotation *annotation, uint64_t start)
+void analyse_flow(Instructions *instructions, uint64_t start)
 {
-    find_targets(annotation, start);
-    find_blocks(annotation);
-    find_loops(annotation);
+    find_targets(instructions, start);
+    find_blocks(instructions);
+    find_loops(instructions);
 }

@@ -72,10 +72,9 @@ static double taken_pct(const FunctionLines *function, const LineEdge *edge)
 static void add_edges(const Table *table, const FunctionLines *function, const LineFigures *line,
                       bool with_counts, Buf *out)
 {
-    for (const LineEdge *edge = function->edges.at + line->first_edge;
-         line->edge_count && edge < function->edges.at + line->first_edge + line->edge_count;
-         edge++) {
-        if (edge != function->edges.at + line->first_edge) buf_text(out, ", ");
+    for (Id i = 0; i < line->edge_count; i++) {
+        const LineEdge *edge = &function->edges.at[line->first_edge + i];
+        if (i) buf_text(out, ", ");
         if (edge->to == NO_ID) buf_text(out, "return");
         else
             buf_printf(out, "%s%" PRIu32,

@@ -1,0 +1,160 @@
+"""Measures tprof beside wc and perf, and prints ratios.
+
+usage: bench.py TPROF FOLDER [load | keys | annotate | data | pack | fleet]...
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import workloads
+from keys import Explorer
+
+TPROF = str(Path(sys.argv[1]).resolve())
+FOLDER = Path(sys.argv[2]).resolve()
+DEMO = Path(__file__).resolve().parents[2] / "data/demo/captures"
+OVERHEAD = ("--report", "overhead", "--limit", "20")
+Command = tuple[str | Path, ...]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
+
+
+def cost_of(command: Command) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=FOLDER, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def race(*commands: Command, runs: int = 7) -> list[Cost]:
+    """Medians of runs that take turns, so that a noisy moment hits all alike."""
+    rounds = [[cost_of(command) for command in commands] for _ in range(runs + (runs > 1))]
+    return [
+        Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        for costs in zip(*rounds[-runs:])
+    ]
+
+
+def megabytes(name: str) -> float:
+    return (FOLDER / name).stat().st_size / 1e6
+
+
+def rows(*arguments: str) -> list[dict[str, str]]:
+    text = subprocess.check_output([TPROF, "--format", "json", *arguments], cwd=FOLDER)
+    found: list[dict[str, str]] = json.loads(text)["rows"]
+    return found
+
+
+def bench_load() -> None:
+    for name in ("jit.txt", "diverse.txt"):
+        own = (TPROF, "-f", name, *OVERHEAD)
+        wc, two, one = race(("wc", "-l", name), (*own, "-j2"), (*own, "-j1"))
+        print(f"{name}: {megabytes(name):.0f} MB, {rows(name, '-r', 'info')[0]['samples']} samples; wc -l {wc.seconds:.3f} s")
+        print(f"  tprof {two}: {two.seconds / wc.seconds:.1f}x wc, {two.megabytes / megabytes(name):.1%} of the text")
+        print(f"  one thread takes {one.seconds / two.seconds:.2f}x as long")
+    whole, tenth = race((TPROF, "jit.txt", *OVERHEAD), (TPROF, "jit-tenth.txt", *OVERHEAD))
+    print(f"ten times the samples: {whole.seconds / tenth.seconds:.1f}x the time")
+
+
+def summary(results: list[tuple[float, int]]) -> str:
+    times, sizes = sorted(ms for ms, _ in results), [count for _, count in results]
+    return (
+        f"median {statistics.median(times):.1f} ms, p99 {times[len(times) * 99 // 100]:.1f} ms; "
+        f"mean {statistics.mean(sizes):.0f} bytes, at most {max(sizes)}"
+    )
+
+
+def bench_keys() -> None:
+    for name in ("jit.txt", "diverse.txt"):
+        explorer = Explorer(TPROF, FOLDER / name)
+        print(f"{name}\n  cursor with panes: {summary(explorer.press('j' * 120))}")
+        explorer.press("gz")
+        print(f"  cursor, maximised: {summary(explorer.press('j' * 120))}")
+        explorer.press("z/")
+        print(f"  regex keystroke: {summary(explorer.press(('inter.*e' + chr(127) * 8) * 3))}")
+        explorer.press("\r")
+        print(f"  stack filter: {summary(explorer.press('fujxujmujXuj' * 3))}")
+        print(f"  new order: {summary(explorer.press('s' * 14))}")
+        print(f"  regrouping: {summary(explorer.press('B' * 12))}")
+        print("  idle: {} CPU ticks, {} bytes".format(*explorer.idle()))
+        explorer.close()
+    starts = []
+    for _ in range(7):
+        explorer = Explorer(TPROF, DEMO)
+        starts.append(explorer.start_ms)
+        explorer.close()
+    print(f"first screen of the demo: {statistics.median(starts):.1f} ms")
+
+
+def bench_annotate() -> None:
+    if not (FOLDER / "small.txt").exists():
+        workloads.record("small", "-g -F 999", "node -e 'for (let i = 0; i < 2e6; i++) JSON.parse(`[${i}]`)'", FOLDER)
+    symbol = rows("small.txt", "--dso", "node", "-r", "overhead")[0]["symbol"]
+    own, perf = race(
+        (TPROF, "small.txt", "-r", "annotate", "-S", symbol),
+        ("perf", "annotate", "-i", "small.data", "--stdio", symbol),
+    )
+    print(f"load and annotate {symbol} in node: {own}; perf annotate {perf}: {perf.seconds / own.seconds:.1f}x faster")
+
+
+def bench_data() -> None:
+    for name in ("jit.data", "diverse.data"):
+        own, perf = race((TPROF, name, *OVERHEAD), ("perf", "report", "-i", name, "--stdio", "--no-children", "-g", "none"))
+        print(f"{name}, {megabytes(name):.0f} MB: {own}; perf report {perf}: {own.seconds / perf.seconds:.2f}x its time")
+    own, perf = race((TPROF, "dwarf.data", *OVERHEAD), ("perf", "script", "-i", "dwarf.data"), runs=1)
+    print(f"dwarf.data, {megabytes('dwarf.data'):.0f} MB: {own}; perf script {perf}: {own.seconds / perf.seconds:.2f}x its time")
+
+
+def bench_pack() -> None:
+    print(f"packing jit.txt: {cost_of((TPROF, 'jit.txt', '--pack', 'jit.tprof'))}")
+    text, pack = race((TPROF, "jit.txt", *OVERHEAD), (TPROF, "jit.tprof", *OVERHEAD))
+    print(f"  {megabytes('jit.tprof'):.1f} MB, {megabytes('jit.tprof') / megabytes('jit.txt'):.2%} of the text")
+    print(f"  opens in {pack}: {pack.seconds / text.seconds:.2f}x the text's time")
+
+
+def bench_fleet() -> None:
+    """Each host is another thousandth of the JIT recording."""
+    fleet = FOLDER / "fleet"
+    fleet.mkdir(exist_ok=True)
+    samples = (FOLDER / "jit-tenth.txt").read_text().split("\n\n")
+    packs = [fleet / f"host{host}.tprof" for host in range(1000)]
+    for host, pack in enumerate(packs):
+        if not pack.exists():
+            text = f"# hostname : host{host}\n" + "\n\n".join(samples[host::1000]).replace(" (/", " (/gone/") + "\n\n"
+            subprocess.run([TPROF, "--no-timeline", "--pack", pack], input=text.encode(), check=True)
+    del samples
+    merge = (TPROF, "--no-timeline", "--pack", "fleet.tprof")
+    for count, cost in zip((100, 1000), race((*merge, *packs[:100]), (*merge, *packs), runs=3)):
+        print(f"merging {count} packs: {cost.seconds:.3f} s, {peak_of((*merge, *packs[:count])):.0f} MB")
+
+
+def peak_of(command: Command) -> float:
+    """A child's peak counts its parent's memory at the fork, so a small process starts this one."""
+    text = subprocess.run(["time", "-f", "%M", *command], cwd=FOLDER, capture_output=True, check=True).stderr
+    return int(text.split()[-1]) * 1024 / 1e6
+
+
+def main() -> None:
+    workloads.prepare(FOLDER)
+    parts = [bench_load, bench_keys, bench_annotate, bench_data, bench_pack, bench_fleet]
+    for part in parts:
+        if len(sys.argv) == 3 or part.__name__.removeprefix("bench_") in sys.argv[3:]:
+            part()
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
