@@ -54,8 +54,9 @@ libtprof_a_SOURCES = \
 	src/read/perf/recording.c src/read/perf/recording.h src/read/perf/replay.c \
 	src/read/perf/replay.h src/read/perf/resolver.c src/read/perf/resolver.h \
 	src/read/perf/sample.c src/read/perf/sample.h src/read/perf/stack.c \
-	src/read/perf/stack.h src/read/perf/stream.c src/read/perf/stream.h \
-	src/read/perf/tracing.c src/read/perf/tracing.h \
+	src/read/perf/stack.h src/read/perf/stack_queue.c src/read/perf/stack_queue.h \
+	src/read/perf/stream.c src/read/perf/stream.h src/read/perf/tracing.c \
+	src/read/perf/tracing.h \
 	src/read/report/columns.c src/read/report/columns.h src/read/report/graph.c \
 	src/read/report/graph.h src/read/report/heading.c src/read/report/heading.h \
 	src/read/report/infer.c src/read/report/infer.h src/read/report/joined.c \

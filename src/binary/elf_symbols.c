@@ -36,8 +36,11 @@ static void add_symbol(const ElfFile *file, const GElf_Sym *entry, const char *n
 void elf_add_symbols(const ElfFile *file, Symbols *symbols)
 {
     GElf_Shdr header;
+    /* A full table holds the exported symbols too, though with versions in their names. */
+    bool full = elf_file_section(file, ".symtab", &header) &&
+                !elf_file_section(file, ".gnu.version_d", &header);
     for (Elf_Scn *section = NULL; (section = elf_file_next(file, section, &header));) {
-        Elf_Data *data = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM
+        Elf_Data *data = header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && !full)
                              ? elf_getdata(section, NULL)
                              : NULL;
         GElf_Sym entry;

@@ -8,7 +8,7 @@
 typedef struct Option Option;
 struct Option {
     const char *name;
-    char letter;
+    size_t letter; /* the short option, or 0 */
     const char *argument, *help;
     bool (*set)(Options *options, const Option *option, const char *value, Error *error);
     size_t target; /* a field's offset, or a kind: whatever `set` needs */
@@ -254,7 +254,7 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
     for (size_t i = 0, len = 2; i < COUNT_OF(table); i++) {
         longs[i] =
             (struct option){table[i].name, table[i].argument != NULL, NULL, FIRST_LONG + (int)i};
-        if (table[i].letter) shorts[len++] = table[i].letter;
+        if (table[i].letter) shorts[len++] = (char)table[i].letter;
         if (table[i].letter && table[i].argument) shorts[len++] = ':';
     }
     for (int code = 0; (code = getopt_long(count, arguments, shorts, longs, NULL)) != -1;) {
@@ -266,7 +266,7 @@ bool options_parse(Options *options, int count, char **arguments, Error *error)
             return fail(error, STATUS_USAGE, "unknown option %s; see tprof --help",
                         arguments[optind - 1]);
         const Option *option = &table[code >= FIRST_LONG ? code - FIRST_LONG : 0];
-        while (code > 1 && code < FIRST_LONG && option->letter != code) option++;
+        while (code > 1 && code < FIRST_LONG && option->letter != (size_t)code) option++;
         if (!apply(options, option, option->argument ? optarg : NULL, error)) return false;
     }
     for (; optind < count; optind++) vec_push(options->inputs[SIDE_CURRENT], arguments[optind]);
@@ -277,8 +277,8 @@ void options_list(FILE *stream)
 {
     enum { HELP_COLUMN = 26 };
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
-        int used =
-            option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
+        int used = option->letter ? fprintf(stream, "  -%c, ", (int)option->letter)
+                                  : fprintf(stream, "      ");
         used += fprintf(stream, "--%s %s", option->name, option->argument ? option->argument : "");
         fprintf(stream, "%*s %s\n", MAX(HELP_COLUMN - used, 0), "", option->help);
     }

@@ -135,8 +135,8 @@ static void from_hits(Analysis *analysis, const Selection *selection, bool intel
     const Profile *profile = analysis->profile;
     Hits hits = function_hits(&analysis->index, selection, annotation->function);
     size_t count = hits_take_heaviest(profile, hits.at, hits.len);
-    const Location *first = count ? &profile->locations.at[hits.at[0].location] : NULL;
-    if (first && (first->address != UNKNOWN || first->offset != UNKNOWN))
+    Location first = profile->locations.at[count ? hits.at[0].location : NO_STACK_LOCATION];
+    if (first.address != UNKNOWN || first.offset != UNKNOWN)
         code_find(analysis, annotation->function, hits.at, count, intel, &annotation->code);
     if (annotation->code.image.path) from_code(profile, hits.at, count, annotation);
     else if (count) from_offsets(profile, hits.at, count, annotation);

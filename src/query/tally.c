@@ -28,7 +28,7 @@ static void choose_stand_ins(const Profile *profile, Tally *tally)
     bool by_name = grouping_has(&tally->grouping, KEY_SYMBOL);
     bool by_dso = grouping_has(&tally->grouping, KEY_DSO);
     VEC(Function) seen = {0};
-    IdVec first = {0};
+    Id *first = mem_zeroed(profile->functions.len, sizeof *first);
     HashIndex index = {0};
     tally->stand_in = mem_zeroed(profile->functions.len, sizeof *tally->stand_in);
     for (Id id = 0; tally->by_function && id < profile->functions.len; id++) {
@@ -36,12 +36,13 @@ static void choose_stand_ins(const Profile *profile, Tally *tally)
         Function key = {.name = by_name ? function->name : 0,
                         .dso = by_dso ? function->dso : 0,
                         .serial = by_name ? function->serial : 0};
+        size_t known = seen.len;
         Id place = record_intern(&index, seen, sizeof key, key);
-        if (place == first.len) vec_push(first, id);
-        tally->stand_in[id] = first.at[place];
+        if (place == known) first[place] = id;
+        tally->stand_in[id] = first[place];
     }
     vec_free(seen);
-    vec_free(first);
+    free(first);
     index_free(&index);
 }
 

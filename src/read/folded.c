@@ -120,7 +120,7 @@ static bool parse_weight(Folded *folded, Span word, Id event, uint64_t *weight)
 static void read_stack(Folded *folded, Span line)
 {
     TextReading *text = folded->text;
-    Span counts[2];
+    Span counts[2] = {NO_SPAN, NO_SPAN};
     for (size_t i = folded->columns; i-- > 0;) counts[i] = span_last_word(&line);
     folded->frames.len = 0;
     for (line = span_trim(line); line.len && folded->frames.len <= MAX_STACK_DEPTH;) {
@@ -132,7 +132,7 @@ static void read_stack(Folded *folded, Span line)
     ids_reverse(folded->frames.at, folded->frames.len);
     Sample sample = {.stack = builder_stack(text->builder, folded->frames.at, folded->frames.len),
                      .time = UNKNOWN};
-    for (size_t i = 0; i < folded->columns; i++) {
+    for (size_t i = 0; i < MIN(folded->columns, COUNT_OF(counts)); i++) {
         sample.context = folded->contexts[i];
         Id event = sample_context(text->builder->profile, &sample)->event;
         if (parse_weight(folded, counts[i], event, &sample.weight) &&

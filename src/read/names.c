@@ -43,12 +43,10 @@ uint64_t chop_offset(Span *symbol, bool decimal)
 }
 
 /* Some kernels repeat the sampled address. Real recursion repeats return addresses instead. */
-Id sampled_stack(Builder *builder, const Id *locations, size_t count)
+bool repeats_leaf(const Profile *profile, const IdVec *locations)
 {
-    bool repeated = count >= 2 && locations[0] == locations[1] &&
-                    builder->profile->locations.at[locations[0]].kind == KIND_KERNEL;
-    return repeated ? builder_stack(builder, locations + 1, count - 1)
-                    : builder_stack(builder, locations, count);
+    return locations->len >= 2 && locations->at[0] == locations->at[1] &&
+           profile->locations.at[locations->at[0]].kind == KIND_KERNEL;
 }
 
 Id location_of_name(Builder *builder, Span text, bool decimal_offsets, FrameKind kind)

@@ -10,8 +10,8 @@ FrameKind kind_of_code(Span path, uint64_t address);
 Id function_of(Builder *builder, Span symbol, Span path, FrameKind kind);
 /* Removes a trailing "+0x1f" or, with `decimal`, "+31" too. Returns its value, or UNKNOWN. */
 uint64_t chop_offset(Span *symbol, bool decimal);
-/* The stack of a sample from perf. `locations` are innermost first. */
-Id sampled_stack(Builder *builder, const Id *locations, size_t count);
+/* Whether the first of a perf sample's locations, innermost first, is to be left out. */
+bool repeats_leaf(const Profile *profile, const IdVec *locations);
 /* The location of a frame as folded stacks and stack counts print it: "module`name+0x1f_[k]". */
 Id location_of_name(Builder *builder, Span text, bool decimal_offsets, FrameKind kind);
 

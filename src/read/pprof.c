@@ -63,6 +63,7 @@ static Span text_of(const Pprof *pprof, int64_t index)
 
 static const Entry *find_entry(const Entries *entries, uint64_t id)
 {
+    if (!entries->at) return NULL;
     size_t rank =
         id - 1 < entries->len && entries->at[id - 1].id == id ? (size_t)id : vec_rank(*entries, id);
     return rank && entries->at[rank - 1].id == id ? &entries->at[rank - 1] : NULL;

@@ -66,9 +66,10 @@ static bool is_banner(Span line)
     line = span_trim(line);
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_starts(line, starts[i])) return true;
-    uint64_t number = 0;
+    uint64_t cpu = 0;
+    uint64_t id = 0;
     /* The row that DTrace prints when a probe fires: CPU, id, name. */
-    return span_to_u64(span_word(&line), &number) && span_to_u64(span_word(&line), &number) &&
+    return span_to_u64(span_word(&line), &cpu) && span_to_u64(span_word(&line), &id) &&
            span_has(line, ":");
 }
 

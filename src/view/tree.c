@@ -147,7 +147,8 @@ static bool build_tree(Table *table, bool upward, bool of_function, Error *error
     if (of_function && spec->function == NO_ID)
         return fail(error, STATUS_USAGE, "%s needs a function: give --symbol NAME",
                     report_name(table->spec.view));
-    if (order && strcmp(order, "symbol") && strcmp(order, "weight") && strcmp(order, "pct"))
+    if (order && strcmp(order, "symbol") != 0 && strcmp(order, "weight") != 0 &&
+        strcmp(order, "pct") != 0)
         return fail(error, STATUS_USAGE, "trees can be ordered by weight or by symbol, not by '%s'",
                     order);
     if (of_function && is_stated(table, upward ? STATED_CALLERS : STATED_CALLEES))

@@ -31,7 +31,8 @@ static bool read_input(Builder *builder, Span input)
 
 static void show_views(const Profile *profile, size_t choice)
 {
-    Finder finder = {0};
+    /* Kept between inputs, as reading the real binaries that seeds name is slow. */
+    static Finder finder;
     Session session = {.profile = profile, .invocation = "tprof"};
     FILE *sink = fopen("/dev/null", "w");
     analysis_init(&session.analysis, profile, &finder, NULL);
@@ -50,7 +51,6 @@ static void show_views(const Profile *profile, size_t choice)
     fclose(sink);
     analysis_free(&session.analysis);
     strings_free(&session.strings);
-    finder_free(&finder);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -27,10 +27,10 @@ void put_string(Encoder *encoder, Buf *out, StrId id);
 /* A number that may be UNKNOWN. */
 static inline void put_known(Buf *out, uint64_t value) { put_varint(out, value + 1); }
 void put_real(Buf *out, double value);
-void put_function(Encoder *encoder, Buf *out, Id function);
-void put_module(Encoder *encoder, Buf *out, Id module);
-void put_location(Encoder *encoder, Buf *out, Id location);
-void put_event(Encoder *encoder, Buf *out, Id event);
+void put_function(Encoder *encoder, Buf *out, Id id);
+void put_module(Encoder *encoder, Buf *out, Id id);
+void put_location(Encoder *encoder, Buf *out, Id id);
+void put_event(Encoder *encoder, Buf *out, Id id);
 void put_context(Encoder *encoder, Buf *out, Context context);
 /* Adds the table's count and bytes, and frees it. */
 void put_table(Buf *out, PackTable *table);

@@ -120,14 +120,14 @@ static void merge_samples(Packer *packer)
     SampleVec merged = {0};
     HashIndex index = {0};
     VEC(Context) contexts = {0};
-    IdVec examples = {0};
+    Id *examples = mem_zeroed(profile->contexts.len, sizeof *examples);
     HashIndex context_index = {0};
     vec_each (sample, packer->samples) {
         Context context = lasting_context(packer, sample);
         Id place = record_intern(&context_index, contexts, sizeof context, context);
-        if (place == examples.len) vec_push(examples, sample->context);
+        if (!examples[place]) examples[place] = sample->context + 1;
         Sample key = {sample->stack,
-                      examples.at[place],
+                      examples[place] - 1,
                       profile->events.at[context.event].kind == EVENT_WAIT ? sample->payload : 0,
                       0,
                       UNKNOWN,
@@ -139,7 +139,7 @@ static void merge_samples(Packer *packer)
     vec_free(packer->samples);
     packer->samples = merged;
     vec_free(contexts);
-    vec_free(examples);
+    free(examples);
     index_free(&index);
     index_free(&context_index);
 }

@@ -23,8 +23,17 @@ StrId get_string(Decoder *decoder, Cursor *in)
 
 const char *get_text(Decoder *decoder)
 {
-    StrId id = get_string(decoder, &decoder->in);
-    return profile_text(decoder->builder->profile, id);
+    Profile *profile = decoder->builder->profile;
+    /* The names in code are many, and only merging gains from sharing them. */
+    if (decoder->reading->options->several) {
+        StrId id = get_string(decoder, &decoder->in);
+        return profile_text(profile, id);
+    }
+    size_t number = (size_t)get_below(&decoder->in, decoder->texts.len + 1);
+    if (number && !decoder->copies.at[number - 1])
+        decoder->copies.at[number - 1] =
+            arena_copy(&profile->strings.arena, decoder->texts.at[number - 1]);
+    return number ? decoder->copies.at[number - 1] : NULL;
 }
 
 /* Every host calls its capture the same, so such a name gives way to the pack's own. */
@@ -132,6 +141,7 @@ void decoder_read_tables(Decoder *decoder)
         vec_push(decoder->texts, text);
     }
     vec_extend(decoder->strings, decoder->texts.len);
+    vec_extend(decoder->copies, decoder->texts.len);
     read_table(decoder, &decoder->functions, read_function);
     read_table(decoder, &decoder->modules, read_module);
     read_table(decoder, &decoder->locations, read_location);
@@ -141,9 +151,9 @@ void decoder_read_tables(Decoder *decoder)
 
 void decoder_free(Decoder *decoder)
 {
-    void *arrays[] = {decoder->texts.at,    decoder->strings.at,   decoder->functions.at,
-                      decoder->modules.at,  decoder->locations.at, decoder->events.at,
-                      decoder->contexts.at, decoder->scales.at,    decoder->context_events.at,
-                      decoder->frames.at};
+    void *arrays[] = {decoder->texts.at,          decoder->copies.at,   decoder->strings.at,
+                      decoder->functions.at,      decoder->modules.at,  decoder->locations.at,
+                      decoder->events.at,         decoder->contexts.at, decoder->scales.at,
+                      decoder->context_events.at, decoder->frames.at};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }

@@ -11,7 +11,8 @@ typedef struct {
     Builder *builder;
     Cursor in;
     VEC(Span) texts;
-    IdVec strings; /* per text; 0 until it is first used */
+    VEC(const char *) copies; /* per text, for those that need no id */
+    IdVec strings;            /* per text; 0 until it is first used */
     IdVec functions, modules, locations, events, contexts;
     VEC(uint64_t) scales; /* per event of the pack: from its decimals to the profile's */
     IdVec context_events; /* per context of the pack: its event there */

@@ -92,6 +92,8 @@ static void read_samples(Decoder *decoder)
     Cursor columns[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++) columns[i] = get_column(&decoder->in);
     bool timeless = decoder->reading->options->timeless;
+    if (!timeless && reading_has_room(decoder->reading, count * sizeof(Sample)))
+        vec_reserve(decoder->builder->profile->samples, profile->samples.len + count);
     for (uint64_t time = 0; count && decoder_continues(decoder); count--) {
         size_t context = (size_t)get_below(&columns[COLUMN_CONTEXT], decoder->contexts.len);
         Sample sample = {.stack = get_frame(decoder, &columns[COLUMN_STACK]),

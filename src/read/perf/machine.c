@@ -2,8 +2,10 @@
 
 Thread *machine_thread(Machine *machine, int32_t id)
 {
-    Id place = record_intern(&machine->index, machine->threads, sizeof id, (Thread){.id = id});
-    return &machine->threads.at[place];
+    if (!machine->threads.len || machine->threads.at[machine->latest].id != id)
+        machine->latest =
+            record_intern(&machine->index, machine->threads, sizeof id, (Thread){.id = id});
+    return &machine->threads.at[machine->latest];
 }
 
 size_t machine_fork(Machine *machine, int32_t pid, int32_t tid, int32_t parent_pid,

@@ -21,6 +21,7 @@ typedef struct {
     VEC(Thread) threads;
     HashIndex index;
     Regions kernel;
+    Id latest; /* the thread last asked for, which is mostly the next too */
 } Machine;
 
 /* Valid until the next thread is asked for. */

@@ -36,7 +36,7 @@ typedef struct {
 } Recording;
 
 /* A perf_event_attr, and the ids that its samples carry. */
-void recording_add_attribute(Recording *recording, Span attribute, Span ids);
+void recording_add_attribute(Recording *recording, Span bytes, Span ids);
 void recording_add_feature(Recording *recording, uint64_t feature, Span content);
 /* A build-id record, from its header on. */
 void recording_add_build(Recording *recording, Span record);

@@ -20,7 +20,9 @@ enum {
 
 void replay_init(Replay *replay, Recording *recording)
 {
-    *replay = (Replay){.recording = recording};
+    *replay = (Replay){.recording = recording,
+                       .last_context_id = NO_ID,
+                       .stacks = stack_queue_start(recording->reading)};
     resolver_init(&replay->resolver, recording->reading);
 }
 
@@ -129,8 +131,14 @@ static void add_sample(Replay *replay, const SampleFields *fields, Attribute *at
     context.pid = fields->pid;
     context.tid = fields->tid;
     context.cpu = fields->cpu;
-    sample.context = builder_context(reading->builder, context);
-    builder_sample(reading->builder, sample);
+    if (replay->last_context_id == NO_ID ||
+        memcmp(&context, &replay->last_context, sizeof context) != 0)
+        replay->last_context_id = builder_context(reading->builder, context);
+    replay->last_context = context;
+    sample.context = replay->last_context_id;
+    bool repeated = repeats_leaf(reading->builder->profile, &replay->frames);
+    stack_queue_add(replay->stacks, sample, fields->tid, replay->frames.at + repeated,
+                    replay->frames.len - repeated);
     reading->found = true;
 }
 
@@ -142,19 +150,16 @@ static void play_sample(Replay *replay, const Record *record)
         replay->damaged++;
         return;
     }
-    builder->stacks.thread = (uint32_t)fields.tid;
+
     sample_frames(&replay->resolver, &replay->machine, record, &fields,
-                  &replay->last_chains[builder->stacks.thread % RECENT_STACKS], &replay->frames);
+                  &replay->last_chains[(uint32_t)fields.tid % RECENT_STACKS], &replay->frames);
     buf_clear(&replay->payload);
     if (fields.raw.len && fields.attribute->type == PERF_TYPE_TRACEPOINT)
         tracing_print(replay->recording->tracing, fields.attribute->config, fields.raw,
                       name_kernel_address, &replay->resolver, &replay->payload);
-    Sample sample = {sampled_stack(builder, replay->frames.at, replay->frames.len),
-                     0,
-                     builder_optional(builder, span_trim(buf_span(&replay->payload))),
-                     1,
-                     fields.time,
-                     fields.period};
+    Sample sample = {
+        0, 0,           builder_optional(builder, span_trim(buf_span(&replay->payload))),
+        1, fields.time, fields.period};
     bool reads = fields.counters.len && fields.attribute->read_format & PERF_FORMAT_ID;
     if (!reads) add_sample(replay, &fields, fields.attribute, sample);
     /* A group's leader samples for all, and each member weighs what it has counted since. */
@@ -223,23 +228,34 @@ static Span queued_record(const Replay *replay, const Queued *queued)
                   little_endian(replay->bytes.at + queued->offset + 6, 2)};
 }
 
+static void drop_played_bytes(Replay *replay)
+{
+    buf_clear(&replay->spare);
+    vec_each (queued, replay->queue) {
+        Span record = queued_record(replay, queued);
+        queued->offset = replay->spare.len;
+        buf_add(&replay->spare, record);
+    }
+    Buf used = replay->bytes;
+    replay->bytes = replay->spare;
+    replay->spare = used;
+    replay->played_bytes = 0;
+}
+
 static void play_until(Replay *replay, uint64_t time)
 {
     vec_sort_by_key(replay->queue);
     size_t played = vec_rank(replay->queue, time);
     if (!played) return;
-    for (size_t i = 0; i < played && reading_continue(replay->recording->reading); i++)
-        play(replay, queued_record(replay, &replay->queue.at[i]));
-    buf_clear(&replay->spare);
-    for (size_t i = played; i < replay->queue.len; i++) {
-        Queued moved = {replay->queue.at[i].time, replay->spare.len};
-        buf_add(&replay->spare, queued_record(replay, &replay->queue.at[i]));
-        replay->queue.at[i - played] = moved;
+    for (size_t i = 0; i < played && reading_continue(replay->recording->reading); i++) {
+        Span record = queued_record(replay, &replay->queue.at[i]);
+        replay->played_bytes += record.len;
+        play(replay, record);
     }
     replay->queue.len -= played;
-    Buf used = replay->bytes;
-    replay->bytes = replay->spare;
-    replay->spare = used;
+    memmove(replay->queue.at, replay->queue.at + played, replay->queue.len * sizeof(Queued));
+    if (replay->played_bytes > replay->bytes.len / 4 * 3 || replay->bytes.len > MOST_QUEUED_BYTES)
+        drop_played_bytes(replay);
 }
 
 uint64_t replay_add(Replay *replay, Span bytes)
@@ -272,6 +288,7 @@ void replay_finish(Replay *replay)
 {
     Reading *reading = replay->recording->reading;
     play_until(replay, UINT64_MAX);
+    stack_queue_finish(replay->stacks);
     /* Newer versions of perf state the same losses a second time, as samples. */
     reading->capture.lost_samples = MAX(replay->lost_records, replay->lost_samples);
     if (replay->damaged)

@@ -4,6 +4,7 @@
 #define TPROF_READ_PERF_REPLAY_H
 
 #include "read/perf/stack.h"
+#include "read/perf/stack_queue.h"
 
 typedef struct {
     uint64_t time;
@@ -14,12 +15,16 @@ typedef struct {
     Recording *recording;
     Machine machine;
     Resolver resolver;
-    Buf bytes, spare; /* of the queued records */
+    Buf bytes, spare;    /* of the queued records */
+    size_t played_bytes; /* among them, until they are worth moving the rest for */
     VEC(Queued) queue;
     uint64_t newest, safe; /* times: the latest seen, and the latest when the last round ended */
     uint64_t lost_records, lost_samples, damaged;
     IdVec frames;
     LastChain last_chains[RECENT_STACKS];
+    Context last_context;
+    Id last_context_id;
+    StackQueue *stacks;
     Buf payload;
 } Replay;
 

@@ -298,8 +298,9 @@ static void report_read(TextReading *text)
                               ? columns_have(&reports.columns, COLUMN_SYMBOL) &&
                                     is_digit(span_first(span_trim(line)))
                               : span_last(span_trim(line)) == ']';
+        if (joined_report_reader.probe(text)) break;
         if (text_ends_here(text) && lacks_name && !span_has(line, ";")) text_cut_here(text, "row");
-        else if (joined_report_reader.probe(text)) break;
+
         else if (read_line(&reports, line)) lines_drop(&text->lines);
         else if (!text_pass(text)) break;
     }

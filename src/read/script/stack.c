@@ -74,7 +74,9 @@ static void find_hosts(ScriptStack *stack)
 Id script_take_stack(ScriptStack *stack)
 {
     if (stack->any_inlined) find_hosts(stack);
-    Id id = sampled_stack(stack->builder, stack->frames.at, stack->frames.len);
+    bool repeated = repeats_leaf(stack->builder->profile, &stack->frames);
+    Id id = builder_stack(stack->builder, repeated ? stack->frames.at + 1 : stack->frames.at,
+                          stack->frames.len - repeated);
     stack->frames.len = 0;
     return id;
 }

@@ -1,6 +1,5 @@
 #include "read/text/blocks.h"
 
-#include <signal.h>
 #include <time.h>
 
 /* A block stays in the core's cache between the read and the scan. */
@@ -94,17 +93,11 @@ static void *help(void *shared)
     return NULL;
 }
 
-/* Signals are left to the thread that owns the terminal. */
 static void start_helpers(Blocks *blocks)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     while (blocks->helper_count + 1 < MIN(blocks->jobs, MAX_HELPERS + 1) &&
-           pthread_create(&blocks->helpers[blocks->helper_count], NULL, help, blocks) == 0)
+           start_helper(&blocks->helpers[blocks->helper_count], help, blocks))
         blocks->helper_count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void wait_briefly(Blocks *blocks)

@@ -1,0 +1,115 @@
+#include "read/perf/stack_queue.h"
+
+#include <semaphore.h>
+
+enum { BATCH_LOCATIONS = 1 << 18, BYTES_PER_FRAME = 48 };
+
+typedef struct {
+    Sample sample;
+    uint32_t thread, depth;
+} Waiting;
+
+typedef struct {
+    VEC(Waiting) samples;
+    IdVec locations;
+} Batch;
+
+struct StackQueue {
+    Reading *reading;
+    Batch filling;
+    size_t counted_frames;
+    bool threaded, busy;
+    pthread_t helper;
+    sem_t work, done;
+
+    char apart[64]; /* the helper's fields get cache lines of their own */
+    Batch working;
+    FrameVec frames;
+    StackIndex index;
+};
+
+static void intern_batch(StackQueue *queue)
+{
+    size_t at = 0;
+    vec_each (waiting, queue->working.samples) {
+        queue->index.thread = waiting->thread;
+        waiting->sample.stack = stacks_intern(&queue->frames, &queue->index,
+                                              queue->working.locations.at + at, waiting->depth);
+        at += waiting->depth;
+    }
+}
+
+static void await(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0) {}
+}
+
+/* An empty batch ends it. */
+static void *help(void *shared)
+{
+    StackQueue *queue = shared;
+    for (await(&queue->work); queue->working.samples.len; await(&queue->work)) {
+        intern_batch(queue);
+        sem_post(&queue->done);
+    }
+    return NULL;
+}
+
+StackQueue *stack_queue_start(Reading *reading)
+{
+    Builder *builder = reading->builder;
+    StackQueue *queue = mem_alloc(sizeof *queue);
+    *queue = (StackQueue){
+        .reading = reading, .frames = builder->profile->frames, .index = builder->stacks};
+    builder->profile->frames = (FrameVec){0};
+    builder->stacks = (StackIndex){0};
+    sem_init(&queue->work, 0, 0);
+    sem_init(&queue->done, 0, 0);
+    queue->threaded = reading->options->jobs > 1 && start_helper(&queue->helper, help, queue);
+    return queue;
+}
+
+/* Takes the finished batch, and hands over the filled one. */
+static void exchange(StackQueue *queue)
+{
+    if (queue->busy) await(&queue->done);
+    vec_each (waiting, queue->working.samples)
+        builder_sample(queue->reading->builder, waiting->sample);
+    queue->reading->held_bytes += (queue->frames.len - queue->counted_frames) * BYTES_PER_FRAME;
+    queue->counted_frames = queue->frames.len;
+    Batch spent = queue->working;
+    queue->working = queue->filling;
+    queue->filling = spent;
+    queue->filling.samples.len = queue->filling.locations.len = 0;
+    queue->busy = queue->threaded && queue->working.samples.len;
+    if (queue->busy) sem_post(&queue->work);
+    else intern_batch(queue);
+}
+
+void stack_queue_add(StackQueue *queue, Sample sample, int32_t tid, const Id *locations,
+                     size_t count)
+{
+    Batch *batch = &queue->filling;
+    vec_push(batch->samples, (Waiting){sample, (uint32_t)tid, (uint32_t)count});
+    memcpy(vec_reserve(batch->locations, batch->locations.len + count) + batch->locations.len,
+           locations, count * sizeof *locations);
+    batch->locations.len += count;
+    if (batch->locations.len + 4 * batch->samples.len >= BATCH_LOCATIONS) exchange(queue);
+}
+
+void stack_queue_finish(StackQueue *queue)
+{
+    exchange(queue);
+    exchange(queue);
+    sem_post(&queue->work);
+    if (queue->threaded) pthread_join(queue->helper, NULL);
+    queue->reading->builder->profile->frames = queue->frames;
+    queue->reading->builder->stacks = queue->index;
+    queue->reading->held_bytes -= queue->counted_frames * BYTES_PER_FRAME;
+    void *arrays[] = {queue->filling.samples.at, queue->filling.locations.at,
+                      queue->working.samples.at, queue->working.locations.at};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
+    sem_destroy(&queue->work);
+    sem_destroy(&queue->done);
+    free(queue);
+}
