@@ -2,6 +2,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir) $(LIBRARY_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread $(WARNINGS)
 LDADD = libtprof.a $(OPTIONAL_LIBS) $(REQUIRED_LIBS) -lm
 
+ARFLAGS = cr
+
 bin_PROGRAMS = tprof
 noinst_LIBRARIES = libtprof.a
 

@@ -26,7 +26,7 @@ static void add_heading(Table *table, Buf *out)
     if (!isnan(table->kept_pct))
         buf_printf(&line, "  keeps %.2f%%, %% of %s", table->kept_pct,
                    table->spec.relative ? "kept" : "all");
-    if (!span_is(buf_span(&line), "all")) add_comment(table, buf_span(&line), out);
+    if (line.len > strlen("all")) add_comment(table, buf_span(&line), out);
     Notes notes = all_notes(table);
     vec_each (note, notes) add_comment(table, span_of(*note), out);
     vec_free(notes);

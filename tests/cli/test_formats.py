@@ -55,6 +55,10 @@ class Script(Case):
         kernel = "\tffffffff81000010 drop+0x10 ([kernel.kallsyms])\n"
         self.assertEqual(sample_of(f"app 1 1.000000: c:\n{kernel * 2}{FRAME * 2}")["stack"], "work;work;drop")
 
+    def test_kernel_frames_with_collapsed_blanks(self):
+        row = sample_of("app 1 1.000000: 7 c:\n ffffffff81000010 a+0x1 ([kernel.kallsyms])\n ffffffff81000020 b+0x1 ([kernel.kallsyms])\n")
+        self.assertEqual((row["stack"], row["weight"]), ("b;a", 7))
+
     def test_frames_under_a_garbled_header_join_no_sample(self):
         found = report("overhead", save(f"{script((1, 'a'))}garbled beyond all recognition, sadly\n{FRAME}\n{script((1, 'b'))}"))
         self.assertEqual(([row["symbol"] for row in found["rows"]], found["skipped_lines"]), (["a", "b"], 2))

@@ -106,7 +106,8 @@ static Dialect colon_dialect(Lines *lines)
     /* Unsampled lines say nothing: the first with figures does. */
     for (size_t ahead = 0;
          ahead < MAX_STACK_DEPTH && parse_colon_line(lines_text(lines, ahead), &listed); ahead++) {
-        if (listed.total.len) return DIALECT_OPROFILE;
+        if (listed.total.len || (listed.value_count == 2 && span_has(listed.text, "/* ")))
+            return DIALECT_OPROFILE;
         if (listed.kind == LISTED_INSTRUCTION && listed.value_count)
             return listed.value_count == 2 &&
                            !span_has(span_peek_word(lines_text(lines, ahead)), ".")
@@ -156,16 +157,23 @@ static bool parse_listed(const Listings *listings, Span line, ListedLine *listed
 static Fit listing_fit(const void *reader, Span line)
 {
     ListedLine listed;
+    Span end = span_trim_end(line);
+    if (is_heading(line) &&
+        (span_ends(end, ":") || span_ends(end, ",") || span_ends(end, "count") ||
+         span_ends(end, "Event") || span_ends(end, "local")))
+        return FIT_CUT;
     if (is_stdio_title(line) || is_heading(line))
         return span_has(line, "(") && !span_has(line, ")") ? FIT_CUT : FIT_OPEN;
     if (span_starts(line, " * ") || (span_only(line, "-") && line.len > 30)) return FIT_OPEN;
     if (!parse_listed(reader, line, &listed)) return FIT_NONE;
     bool open_target = listed.kind == LISTED_INSTRUCTION && span_has(listed.text, " <") &&
                        !span_has(listed.text, ">");
-    return open_target ? FIT_CUT
-           : listed.kind == LISTED_SOURCE && span_indent(line) < 2 && !listed.value_count
-               ? FIT_WEAK
-               : FIT_OPEN;
+    if (open_target ||
+        (listed.value_count == 2 && span_has(listed.text, "/*") && !span_has(listed.text, "*/")))
+        return FIT_CUT;
+    bool any_text =
+        ((const Listings *)reader)->dialect == DIALECT_STDIO2 && listed.kind == LISTED_SOURCE;
+    return any_text && span_indent(line) < 2 ? FIT_WEAK : FIT_OPEN;
 }
 
 static Figures figures_named(Span word)

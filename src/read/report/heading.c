@@ -28,7 +28,7 @@ void parse_event_names(Builder *builder, Span names, Heading *heading)
 
 bool parse_event_count(Span line, Heading *heading)
 {
-    if (!span_split(line, "Event count (approx.):", NULL, &line)) return false;
+    if (!span_has(line, "Event") || !span_split(line, "(approx.):", NULL, &line)) return false;
     Span count = span_word(&line);
     span_chop(&count, ",");
     span_to_u64(count, &heading->weight);

@@ -5,6 +5,8 @@
 #include "read/report/heading.h"
 #include "read/report/paths.h"
 
+enum { WIDEST_PADDING = 48 };
+
 typedef struct {
     StrId cell;
     size_t indent;
@@ -43,6 +45,8 @@ static Fit report_fit(const void *reader, Span line)
     const Reports *reports = reader;
     Span rest = span_trim(line);
     double share = 0;
+    /* Once a graph's blanks are collapsed, its bare names would pass for wrapped ends. */
+    if (is_graph_drawing(rest) && span_indent(line) < 2) return FIT_WHOLE;
     if (span_first(rest) == '#' || is_heading(rest) || is_graph_drawing(rest)) return FIT_OPEN;
     if (!span_eat(&rest, "+ ")) span_eat(&rest, "- ");
     Span first = span_word(&rest);
@@ -54,6 +58,16 @@ static Fit report_fit(const void *reader, Span line)
     return needs_marker && find_marker(line) == NOT_FOUND && span_has(span_trim(rest), "  ")
                ? FIT_CUT
                : FIT_OPEN;
+}
+
+/* A name of a graph never comes right after a comment or a row, but their padding may. */
+static bool report_continues(Span head, Span tail)
+{
+    Span word = span_peek_word(tail);
+    bool of_table = span_first(head) == '#' || find_marker(head) != NOT_FOUND;
+    return of_table && span_indent(tail) && !is_graph_drawing(tail) && span_last(word) != '%' &&
+           !span_only(word, "0123456789") &&
+           !span_has(span_head(tail, span_indent(tail) + 12), "%");
 }
 
 static bool report_probe(TextReading *text)
@@ -289,7 +303,11 @@ static bool section_probe(TextReading *text)
 static void report_read(TextReading *text)
 {
     Reports reports = {.text = text, .heading = NO_HEADING};
-    reports.unwrapper = (Unwrapper){.lines = &text->lines, .fit = report_fit, .reader = &reports};
+    reports.unwrapper = (Unwrapper){.lines = &text->lines,
+                                    .fit = report_fit,
+                                    .continues = report_continues,
+                                    .padding = WIDEST_PADDING,
+                                    .reader = &reports};
     reports.graph = (GraphLines){.builder = text->builder, .section = &reports.section};
     unwrap_learn(&reports.unwrapper);
     Span line;

@@ -57,7 +57,8 @@ static Fit script_fit(const void *reader, Span line)
 {
     const Script *script = reader;
     FrameLayout layout = frame_layout(line);
-    if (layout != FRAME_CHAINED && span_indent(line) && is_source_row(script, line))
+    if (layout != FRAME_CHAINED && (span_indent(line) || span_ends(line, " (inlined)")) &&
+        is_source_row(script, line))
         return FIT_OPEN;
     if (layout != FRAME_NO) return frame_fit(script, line, layout);
     ScriptHeader header;
@@ -67,6 +68,8 @@ static Fit script_fit(const void *reader, Span line)
         return header.anchored ? FIT_WEAK : FIT_NONE;
     if (!header.anchored && !header.comm.len) return FIT_NONE;
     if (ends_with_dso(header.tail)) return FIT_WHOLE;
+    if (script->shape.has_event && !header.event.len && !span_has(header.tail, "PERF_RECORD_"))
+        return FIT_CUT;
     bool lacks_dso = !script->chained && script->shape.has_dso && !span_has(header.event, ":") &&
                      !span_has(header.tail, "PERF_RECORD_");
     return (lacks_dso || opens_dso(header.tail)) && !span_has(header.tail, ") ") ? FIT_CUT
@@ -92,7 +95,7 @@ static bool is_header(Lines *lines, size_t ahead, const ScriptShape *shape, Scri
     if (!fielded && !span_trim(header->tail).len)
         return below == FRAME_CHAINED && header->comm.len < 16 && is_blank(span_last(line));
     if (below == FRAME_CHAINED ||
-        (below == FRAME_MAYBE &&
+        (below != FRAME_NO &&
          (ends_with_dso(next) || (header->tid != NO_NUMBER && span_peek_word(next).len >= 4))))
         return fielded;
     /* Padding that prose doesn't have: a location's, or that of a command name in its 16 columns.
@@ -132,12 +135,13 @@ static void learn_shape(Script *script)
         ScriptHeader header;
         script->shape.has_dso |= opens_dso(line) || (layout != FRAME_NO && ends_with_dso(line));
         script->chained |=
-            layout == FRAME_CHAINED ||
-            (layout == FRAME_MAYBE && span_peek_word(line).len >= 4 && opens_dso(line));
+            layout == FRAME_CHAINED || (layout != FRAME_NO && (layout == FRAME_MAYBE || headers) &&
+                                        span_peek_word(line).len >= 4 && opens_dso(line));
         if (layout != FRAME_NO || !is_header(lines, i, &(ScriptShape){.has_tid = true}, &header) ||
             span_starts(line, "PERF_RECORD_"))
             continue;
         headers++;
+        script->shape.has_event |= header.event.len > 0;
         numbered[header.time == UNKNOWN && header.period == UNKNOWN ? header.numbers
                                                                     : MIN(header.numbers, 1)]++;
         padded |= header.padded_tid;
@@ -229,7 +233,7 @@ static bool is_frame(const Script *script, Span line, FrameLayout layout)
     if (layout == FRAME_CHAINED || (layout == FRAME_ALONE && script->headerless)) return true;
     if (ends_with_dso(line)) return script->chained || script->headerless;
     return script->place == PLACE_INSIDE && script->own_location == NO_ID &&
-           (span_peek_word(line).len >= 4 || !script->shape.has_dso) && layout == FRAME_MAYBE;
+           (span_peek_word(line).len >= 4 || !script->shape.has_dso);
 }
 
 static void read_frame(Script *script, Span line, FrameLayout layout)

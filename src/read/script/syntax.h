@@ -7,7 +7,7 @@
 
 typedef struct {
     bool has_tid, has_period; /* for numbers whose width doesn't tell */
-    bool has_dso;
+    bool has_dso, has_event;
 } ScriptShape;
 
 typedef struct {

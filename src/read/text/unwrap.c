@@ -25,18 +25,23 @@ static Fit fit_together(Unwrapper *unwrapper, Span head, const char *gap, Span t
     return fit_of(unwrapper, buf_span(&unwrapper->joined));
 }
 
-static bool may_continue(const Unwrapper *unwrapper, Fit head, Span tail)
+static bool may_continue(const Unwrapper *unwrapper, Span head, Fit fit, Span tail)
 {
-    return tail.len &&
-           (fit_of(unwrapper, tail) <= FIT_WEAK || (head == FIT_CUT && unwrapper->tails_fit));
+    if (!tail.len || span_is(span_peek_word(tail), "$") || span_starts(tail, "```")) return false;
+    return fit_of(unwrapper, tail) <= FIT_WEAK || (fit == FIT_CUT && unwrapper->tails_fit) ||
+           (unwrapper->continues && unwrapper->continues(head, tail));
+}
+
+static size_t padding_after(const Unwrapper *unwrapper, Span head)
+{
+    return span_has(span_trim(head), "  ") ? unwrapper->padding : 0;
 }
 
 /* Whether a program that wraps at words would have had to break before `tail`. */
-static bool word_overflows(Span head, Span tail, size_t width)
+static bool word_overflows(size_t used, Span tail, size_t width)
 {
     return span_trim(tail).len &&
-           width_of(head, WRAP_AT_WORD) + 1 + span_peek_word(tail).len + span_indent(tail) >
-               width - 2;
+           used + 1 + span_peek_word(tail).len + span_indent(tail) > width - 2;
 }
 
 /* At a fixed width, the widest lines are all equally wide, and what follows them is a fragment. */
@@ -48,7 +53,8 @@ static bool learn_fixed(Unwrapper *unwrapper, WrapStyle style, size_t widest)
     for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i + 1); i++) {
         Span text = lines_text(unwrapper->lines, i);
         Fit fit = fit_of(unwrapper, text);
-        if (fit < FIT_CUT || !may_continue(unwrapper, fit, lines_text(unwrapper->lines, i + 1)))
+        if (fit < FIT_CUT ||
+            !may_continue(unwrapper, text, fit, lines_text(unwrapper->lines, i + 1)))
             continue;
         bool full = width_of(text, style) == widest;
         broken += full;
@@ -68,8 +74,9 @@ static bool learn_words(Unwrapper *unwrapper, size_t widest)
         Span text = lines_text(unwrapper->lines, i);
         Span tail = lines_text(unwrapper->lines, i + 1);
         Fit fit = fit_of(unwrapper, text);
-        if (fit < FIT_CUT || fit == FIT_WHOLE || !may_continue(unwrapper, fit, tail) ||
-            !word_overflows(text, tail, widest))
+        if (fit < FIT_CUT || fit == FIT_WHOLE || !may_continue(unwrapper, text, fit, tail) ||
+            !word_overflows(width_of(text, WRAP_AT_WORD) + padding_after(unwrapper, text) / 4, tail,
+                            widest))
             continue;
         Fit spaced = fit_together(unwrapper, text, " ", tail);
         broken++;
@@ -108,14 +115,14 @@ void unwrap_learn(Unwrapper *unwrapper)
     }
 }
 
-static bool is_broken(const Unwrapper *unwrapper, size_t last_width, Fit fit, Span tail)
+static bool is_broken(const Unwrapper *unwrapper, size_t last_width, Span head, Span tail)
 {
+    Fit fit = fit_of(unwrapper, head);
     if (unwrapper->style == WRAP_AT_WORD)
-        return fit >= FIT_CUT && fit != FIT_WHOLE && may_continue(unwrapper, fit, tail) &&
-               span_trim(tail).len &&
-               last_width + 1 + span_peek_word(tail).len + span_indent(tail) > unwrapper->width - 2;
+        return fit >= FIT_CUT && fit != FIT_WHOLE && may_continue(unwrapper, head, fit, tail) &&
+               word_overflows(last_width + padding_after(unwrapper, head), tail, unwrapper->width);
     return last_width == unwrapper->width &&
-           (fit == FIT_CUT ? tail.len > 0 : may_continue(unwrapper, fit, tail));
+           (fit == FIT_CUT ? tail.len > 0 : may_continue(unwrapper, head, fit, tail));
 }
 
 static bool precedes_const(Span head, Span tail)
@@ -130,9 +137,7 @@ static void join_at_width(Unwrapper *unwrapper)
     while (unwrapper->style == WRAP_AT_WORD || last_width == unwrapper->width) {
         Span text = lines_text(lines, 0);
         Span tail = lines_text(lines, 1);
-        if (text.len > MAX_JOINED ||
-            !is_broken(unwrapper, last_width, fit_of(unwrapper, text), tail))
-            return;
+        if (text.len > MAX_JOINED || !is_broken(unwrapper, last_width, text, tail)) return;
         bool spaced = unwrapper->style == WRAP_AT_WORD ? !is_blank(span_last(text))
                                                        : precedes_const(text, tail);
         fit_together(unwrapper, text, spaced ? " " : "", tail);
@@ -146,6 +151,7 @@ static bool lost_blank(Span head, Span tail)
 {
     Span word = span_field(&tail, " ");
     return (span_last(head) == ',' && word.len) || precedes_const(head, word) ||
+           (is_digit(span_last(head)) && is_letter(span_first(word)) && span_last(word) == ':') ||
            span_starts(word, "(/") || span_starts(word, "([") || span_is(word, "(inlined)") ||
            (is_word(span_last(head)) &&
             (span_starts(word, "const&") || span_starts(word, "const*")));
@@ -157,7 +163,7 @@ static bool join_to_complete(Unwrapper *unwrapper, bool spaced)
     buf_set(joined, lines_text(unwrapper->lines, 0));
     for (size_t count = 2; count <= MAX_PIECES && joined->len < MAX_JOINED; count++) {
         Span tail = lines_text(unwrapper->lines, count - 1);
-        if (!span_trim(tail).len || !may_continue(unwrapper, FIT_CUT, tail)) return false;
+        if (!span_trim(tail).len || !may_continue(unwrapper, NO_SPAN, FIT_CUT, tail)) return false;
         if (spaced || lost_blank(buf_span(joined), tail)) buf_char(joined, ' ');
         buf_add(joined, tail);
         if (fit_of(unwrapper, buf_span(joined)) < FIT_OPEN) continue;

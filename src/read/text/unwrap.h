@@ -22,6 +22,9 @@ typedef struct {
     Fit (*fit)(const void *reader, Span text);
     const void *reader;
     bool tails_fit; /* the end of a wrapped line looks like a whole one */
+    /* Where fit alone can't tell: whether `tail` can only be the rest of `head`. May be NULL. */
+    bool (*continues)(Span head, Span tail);
+    size_t padding; /* the most blanks between two words, which a wrap at words drops */
     WrapStyle style;
     size_t width;
     Buf joined;
