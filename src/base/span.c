@@ -116,7 +116,7 @@ bool span_to_fixed(Span span, unsigned decimals, uint64_t *value)
 bool span_to_double(Span span, double *value)
 {
     char text[48];
-    if (span.len >= sizeof text || !is_digit(span_first(span)) ||
+    if (span.len >= sizeof text || !is_digit(span_first(span)) || !is_digit(span_last(span)) ||
         !span_only(span, "0123456789.,eE+-"))
         return false;
     for (size_t i = 0; i < span.len; i++) text[i] = (char)(span.at[i] == ',' ? '.' : span.at[i]);

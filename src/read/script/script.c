@@ -80,12 +80,12 @@ static Fit script_fit(const void *reader, Span line)
  * below it, or a location on it. */
 static bool is_header(Lines *lines, size_t ahead, const ScriptShape *shape, ScriptHeader *header)
 {
-    enum { LONGEST_COMM = 64 };
+    enum { KERNEL_COMM = 15, LONGEST_COMM = 64 };
     Span line = lines_text(lines, ahead);
     if (!parse_script_header(line, shape, header)) return false;
     if (is_strong_header(header) || span_starts(span_trim(header->tail), "PERF_RECORD_"))
         return true;
-    if (header->comm.len > LONGEST_COMM ||
+    if (header->comm.len > (span_first(line) == '#' ? KERNEL_COMM : LONGEST_COMM) ||
         (span_first(line) == '#' && header->tid == NO_NUMBER && header->time == UNKNOWN))
         return false;
     Span next = lines_text(lines, ahead + 1);

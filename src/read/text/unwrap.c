@@ -50,6 +50,7 @@ static bool learn_fixed(Unwrapper *unwrapper, WrapStyle style, size_t widest)
     size_t broken = 0;
     size_t cut = 0;
     size_t broken_earlier = 0;
+    size_t others = 0;
     for (size_t i = 0; i < WINDOW_LINES && lines_peek(unwrapper->lines, i + 1); i++) {
         Span text = lines_text(unwrapper->lines, i);
         Fit fit = fit_of(unwrapper, text);
@@ -58,11 +59,15 @@ static bool learn_fixed(Unwrapper *unwrapper, WrapStyle style, size_t widest)
             continue;
         bool full = width_of(text, style) == widest;
         broken += full;
+        others +=
+            !full && word_overflows(width_of(text, style) + padding_after(unwrapper, text) / 4,
+                                    lines_text(unwrapper->lines, i + 1), widest);
         cut += full && fit == FIT_CUT;
         broken_earlier += !full && fit == FIT_CUT;
     }
     /* One break proves little, unless it is at a terminal's usual width. */
-    return (broken >= 2 || (broken && (widest == 80 || widest == 72))) && broken_earlier <= cut / 2;
+    return (broken >= 2 || (broken && (widest == 80 || widest == 72))) &&
+           (others < 2 || others * 2 < broken) && broken_earlier <= cut / 2;
 }
 
 static bool learn_words(Unwrapper *unwrapper, size_t widest)
@@ -140,7 +145,10 @@ static void join_at_width(Unwrapper *unwrapper)
         if (text.len > MAX_JOINED || !is_broken(unwrapper, last_width, text, tail)) return;
         bool spaced = unwrapper->style == WRAP_AT_WORD ? !is_blank(span_last(text))
                                                        : precedes_const(text, tail);
-        fit_together(unwrapper, text, spaced ? " " : "", tail);
+        /* A word that would have fitted was pushed out by padding. */
+        bool padded = spaced && unwrapper->style == WRAP_AT_WORD &&
+                      !word_overflows(last_width, tail, unwrapper->width);
+        fit_together(unwrapper, text, padded ? "  " : spaced ? " " : "", tail);
         last_width = width_of(tail, unwrapper->style);
         lines_join(lines, 2, buf_span(&unwrapper->joined));
     }
