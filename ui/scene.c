@@ -91,7 +91,7 @@ static void refill(Pane *pane, Session *session, Spec *spec)
     }
     bool to_top = pane->folds.follow_hot;
     if (!pane_build(pane, session, spec, &ignored)) pane_free(pane);
-    else if (to_top && spec->inverted) pane_move_to(pane, 0);
+    else if (to_top) pane_move_to(pane, 0);
 }
 
 /* Lines and instructions move together. */

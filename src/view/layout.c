@@ -26,7 +26,7 @@ void layout_init(Layout *layout, const Table *table)
                                 ? bar_width(table)
                                 : text_width(span_of(column->title)) + orders_rows(table, column),
                             0};
-    layout->wants_much = table->is_tree || table->spec.view == VIEW_ANNOTATE;
+    layout->wants_much = table->is_tree;
 }
 
 static size_t tree_margin(const Table *table, const Row *row, const Column *column, size_t width)
