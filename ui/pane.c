@@ -97,6 +97,8 @@ void pane_jump_to(Pane *pane, size_t row)
     if (pane->cursor - pane->top >= pane_page(pane)) pane->top = UNPLACED;
 }
 
+#define STRAY_SHARE 0.005F
+
 static bool find_hottest(Pane *pane, Id function, uint32_t link)
 {
     const Row *best = NULL;
@@ -104,6 +106,8 @@ static bool find_hottest(Pane *pane, Id function, uint32_t link)
         if ((link ? row->link == link : row->function == function) &&
             (!best || row->heat > best->heat || (best->flags & ~row->flags & ROW_DECOR)))
             best = row;
+    /* A stray call of the function would lead away from the hot path that a tree opens on. */
+    if (best && pane->spec.view == VIEW_TREE && best->heat < STRAY_SHARE) return false;
     if (best) pane_jump_to(pane, (size_t)(best - pane->table.rows.at));
     return best != NULL;
 }

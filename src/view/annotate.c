@@ -75,8 +75,7 @@ static Cell shown_text(Table *table, const Annotation *annotation, Id id)
 {
     const Instruction *instruction = &annotation->instructions.at[id];
     if (!instruction->text)
-        return text_cell(
-            amount_any(instruction->beneath) ? "(a call returns here, or it was interrupted)" : "");
+        return text_cell(amount_any(instruction->beneath) ? "(return address)" : "");
     Span operands = span_of(instruction->text);
     Span mnemonic = span_word(&operands);
     Buf *out = &table->scratch;

@@ -26,7 +26,7 @@ void layout_init(Layout *layout, const Table *table)
                                 ? bar_width(table)
                                 : text_width(span_of(column->title)) + orders_rows(table, column),
                             0};
-    layout->wants_much = table->is_tree;
+    layout->of_tree = table->is_tree;
 }
 
 static size_t tree_margin(const Table *table, const Row *row, const Column *column, size_t width)
@@ -93,7 +93,7 @@ void layout_fit(Layout *layout, size_t room)
          placement++) {
         const Column *column = placement->column;
         size_t most = room == ANY_WIDTH ? WIDEST_ALIGNED
-                      : column->is_main ? MAX(MAIN_WANTS, room * (layout->wants_much ? 5 : 3) / 10)
+                      : column->is_main ? MAX(MAIN_WANTS, room * (layout->of_tree ? 5 : 3) / 10)
                                         : MAX(WIDEST_SIDE, room / 5);
         placement->width = column->style <= STYLE_NAME || column->is_main
                                ? MIN(placement->natural, most)

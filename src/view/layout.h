@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
     size_t room;
     size_t scroll;   /* how far the main column is scrolled sideways */
-    bool wants_much; /* the main column is worth more than the spare ones */
+    bool of_tree;    /* the main column is worth more than the spare ones */
     bool full_names; /* names are cut at their end, not shortened */
     Buf raw, cell;
 } Layout;

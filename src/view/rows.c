@@ -1,47 +1,70 @@
 #include "view/rows.h"
 
+#include "base/hash.h"
+#include "base/sort.h"
 #include "base/text.h"
 
-enum { TIE_BREAKERS = 2, CHECK_EVERY = 1 << 14 };
+enum { TIE_BREAKERS = 2, CHECK_EVERY = 1 << 14, REMEMBERED = 1 << 12 };
 
 typedef struct {
-    bool known;
-    long double number; /* holds every address exactly */
-    const char *text;
-} SortValue;
+    uint64_t key;
+    Id row;
+    CellType type;
+} Ranked;
 
-typedef struct {
-    SortValue values[1 + TIE_BREAKERS];
-} SortKey;
+typedef VEC(Ranked) Ranking;
 
-typedef struct {
-    const SortKey *keys;
-    int direction;
-} Sorting;
-
-static SortValue sort_value(Table *table, const Row *row, const Column *column, Arena *arena)
+/* Bits that order as the numbers do. */
+static uint64_t ordered_bits(double value)
 {
-    Cell cell = column ? table_cell(table, row, column) : NULL_CELL;
-    SortValue value = {.known = cell.type != CELL_NULL};
-    if (cell.type == CELL_TEXT) value.text = arena_copy(arena, cell.text);
-    else if (cell.type == CELL_COUNT) value.number = (long double)cell.count;
-    else if (cell.type == CELL_REAL) value.number = cell.real;
-    else if (cell.type == CELL_FLAG) value.number = cell.flag;
-    return value;
+    uint64_t bits = 0;
+    value = value == 0 ? 0 : value;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
 }
 
-static int compare_rows(const void *a, const void *b, void *data)
+static int compare_strings(const void *a, const void *b, void *strings)
 {
-    const Sorting *sorting = data;
-    const SortValue *x = sorting->keys[*(const Id *)a].values;
-    const SortValue *y = sorting->keys[*(const Id *)b].values;
-    for (size_t i = 0; i <= TIE_BREAKERS; i++) {
-        if (x[i].known != y[i].known) return x[i].known ? -1 : 1;
-        int order = x[i].text || y[i].text ? compare_text(x[i].text, y[i].text)
-                                           : COMPARE(x[i].number, y[i].number);
-        if (order) return i ? order : order * sorting->direction;
+    return strcmp(strings_text(strings, *(const StrId *)a),
+                  strings_text(strings, *(const StrId *)b));
+}
+
+/* Turns the ids of texts into their places in the alphabet, so that each is compared only once. */
+static void rank_texts(Strings *texts, Ranking *ranking)
+{
+    IdVec sorted = {0};
+    Id *places = mem_zeroed(texts->spans.len, sizeof *places);
+    for (StrId id = 1; id < texts->spans.len; id++) vec_push(sorted, id);
+    vec_sort_with(sorted, compare_strings, texts);
+    for (Id place = 0; place < sorted.len; place++) places[sorted.at[place]] = place;
+    vec_each (entry, *ranking)
+        if (entry->type == CELL_TEXT) entry->key = places[entry->key];
+    vec_free(sorted);
+    free(places);
+}
+
+/* A stable sort by one column. */
+static void sort_by(Table *table, const Column *column, bool ascending, Ranking *ranking)
+{
+    Strings texts = {0};
+    bool fractions = false;
+    vec_each (entry, *ranking) {
+        Cell cell = table_cell(table, &table->rows.at[entry->row], column);
+        entry->type = cell.type;
+        entry->key = cell.type == CELL_TEXT    ? strings_intern(&texts, cell.text)
+                     : cell.type == CELL_REAL  ? ordered_bits(cell.real)
+                     : cell.type == CELL_COUNT ? cell.count
+                                               : cell.type == CELL_FLAG && cell.flag;
+        fractions |= cell.type == CELL_REAL;
     }
-    return COMPARE(*(const Id *)a, *(const Id *)b);
+    rank_texts(&texts, ranking);
+    vec_each (entry, *ranking) {
+        uint64_t key =
+            fractions && entry->type == CELL_COUNT ? ordered_bits((double)entry->key) : entry->key;
+        entry->key = entry->type == CELL_NULL ? UINT64_MAX : ascending ? key : UINT64_MAX - 1 - key;
+    }
+    vec_sort_by_key(*ranking);
+    strings_free(&texts);
 }
 
 static bool refuse_order(const Table *table, const char *name, Error *error)
@@ -72,39 +95,51 @@ bool table_order(Table *table, const char *name, Error *error)
     const Column *columns[1 + TIE_BREAKERS] = {table_column(table, name)};
     if (!columns[0]) return refuse_order(table, name, error);
     size_t used = 1;
+    /* Code and samples have an order of their own for ties to keep. */
+    bool ties_by_key = !table->is_code && table->spec.view != VIEW_SAMPLES;
     vec_each (column, table->columns)
-        if (column->is_key && used <= TIE_BREAKERS && !table->is_code) columns[used++] = column;
+        if (column->is_key && used <= TIE_BREAKERS && ties_by_key) columns[used++] = column;
     drop_rows(table, ROW_DECOR, true);
     Style style = columns[0]->style;
     bool ascending = style <= STYLE_NAME || style == STYLE_NUMBER || style >= STYLE_TIME;
-    SortKey *keys = mem_resize(NULL, table->rows.len, sizeof *keys);
-    Sorting sorting = {keys, ascending != table->spec.reverse ? 1 : -1};
-    Arena arena = {0};
-    IdVec order = {0};
-    for (Id id = 0; id < table->rows.len; id++) {
-        for (size_t i = 0; i <= TIE_BREAKERS; i++)
-            keys[id].values[i] = sort_value(table, &table->rows.at[id], columns[i], &arena);
-        vec_push(order, id);
-    }
-    vec_sort_with(order, compare_rows, &sorting);
-    Row *sorted = mem_resize(NULL, order.len, sizeof *sorted);
-    for (size_t i = 0; i < order.len; i++) sorted[i] = table->rows.at[order.at[i]];
+    Ranking ranking = {0};
+    for (Id id = 0; id < table->rows.len; id++) vec_push(ranking, (Ranked){.row = id});
+    while (used--)
+        sort_by(table, columns[used], used || ascending != table->spec.reverse, &ranking);
+    Row *sorted = mem_resize(NULL, ranking.len, sizeof *sorted);
+    for (size_t i = 0; i < ranking.len; i++) sorted[i] = table->rows.at[ranking.at[i].row];
     free(table->rows.at);
     table->rows.at = sorted;
-    table->rows.cap = order.len;
+    table->rows.cap = ranking.len;
     table->order = columns[0]->name;
-    vec_free(order);
-    free(keys);
-    arena_free(&arena);
+    vec_free(ranking);
     return true;
 }
 
-static bool row_matches(Table *table, const Row *row, Regex *regex)
+/* Rows share their names, so a verdict is remembered by where its text lies. */
+typedef struct {
+    Regex *regex;
+    Span texts[REMEMBERED];
+    bool verdicts[REMEMBERED];
+} Matcher;
+
+static bool text_matches(const Table *table, Matcher *matcher, Span text)
 {
-    if (row->banner) return regex_matches(regex, span_of(row->banner));
+    if (text.at == table->scratch.at) return regex_matches(matcher->regex, text);
+    size_t slot = hash_pair((uintptr_t)text.at, text.len) % REMEMBERED;
+    if (matcher->texts[slot].at != text.at || matcher->texts[slot].len != text.len)
+        matcher->verdicts[slot] = regex_matches(matcher->regex, text);
+    matcher->texts[slot] = text;
+    return matcher->verdicts[slot];
+}
+
+static bool row_matches(Table *table, const Row *row, Matcher *matcher)
+{
+    if (row->banner) return regex_matches(matcher->regex, span_of(row->banner));
     vec_each (column, table->columns) {
         Cell cell = column->is_key ? table_cell(table, row, column) : NULL_CELL;
-        if (cell.type == CELL_TEXT && cell.text.len && regex_matches(regex, cell.text)) return true;
+        if (cell.type == CELL_TEXT && cell.text.len && text_matches(table, matcher, cell.text))
+            return true;
     }
     return false;
 }
@@ -113,10 +148,11 @@ bool table_match(Table *table, bool narrow, Error *error)
 {
     if (!table->spec.match) return true;
     Regex *regex = regex_compile(table->spec.match, error);
+    Matcher matcher = {.regex = regex};
     bool going = regex != NULL;
     size_t count = 0;
     for (size_t i = 0; going && i < table->rows.len; i++) {
-        bool matches = row_matches(table, &table->rows.at[i], regex);
+        bool matches = row_matches(table, &table->rows.at[i], &matcher);
         table->rows.at[i].flags |= matches ? ROW_MATCH : 0;
         count += matches;
         going =

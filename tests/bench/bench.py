@@ -114,7 +114,8 @@ def bench_data() -> None:
     for name in ("jit.data", "diverse.data"):
         own, perf = race((TPROF, name, *OVERHEAD), ("perf", "report", "-i", name, "--stdio", "--no-children", "-g", "none"))
         print(f"{name}, {megabytes(name):.0f} MB: {own}; perf report {perf}: {own.seconds / perf.seconds:.2f}x its time")
-    own, perf = race((TPROF, "dwarf.data", *OVERHEAD), ("perf", "script", "-i", "dwarf.data"), runs=1)
+    # Left to name inlined frames, as tprof does, perf script asks addr2line and takes many minutes.
+    own, perf = race((TPROF, "dwarf.data", *OVERHEAD), ("perf", "script", "--no-inline", "-i", "dwarf.data"), runs=1)
     print(f"dwarf.data, {megabytes('dwarf.data'):.0f} MB: {own}; perf script {perf}: {own.seconds / perf.seconds:.2f}x its time")
 
 

@@ -20,10 +20,11 @@ def shell(command: str, folder: Path) -> None:
     subprocess.run(command, shell=True, cwd=folder, check=True)
 
 
-def record(name: str, options: str, script: str, folder: Path) -> None:
-    if not (folder / f"{name}.txt").exists():
+def record(name: str, options: str, script: str, folder: Path, text: bool = True) -> None:
+    if not (folder / f"{name}.data").exists():
         (folder / f"{name}.sh").write_text(script)
-        shell(f"perf record -q -N {options} -o {name}.data sh {name}.sh", folder)
+        shell(f"perf record -q -N {options} -o partial sh {name}.sh && mv partial {name}.data", folder)
+    if text and not (folder / f"{name}.txt").exists():
         shell(f"perf script -i {name}.data >partial && mv partial {name}.txt", folder)
 
 
@@ -35,4 +36,4 @@ def prepare(folder: Path) -> None:
     record("jit", "-g -F 7000", f"{COMPILE_JS}; {COMPILE_JS}; true", folder)
     record("jit-tenth", "-g -F 700", f"{COMPILE_JS}; {COMPILE_JS}; true", folder)
     record("diverse", "-g -F 10000", DIVERSE, folder)
-    record("dwarf", "--call-graph dwarf -F 999", "g++ -O2 -c heavy.cc", folder)
+    record("dwarf", "--call-graph dwarf -F 999", "g++ -O2 -c heavy.cc", folder, text=False)

@@ -113,6 +113,19 @@ class Tables(Case):
         self.assertEqual([(r["line"], r["count"], r["weight"], r["rare"]) for r in rows("lines", path)], [(9, 500, 500, False), (10, 1, 90, True), (11, 500, 1000, False)])
         self.assertEqual([(r["from"], r["to"]) for r in rows("flow", path)], [(9, 11), (9, 10), (10, 11), (11, None)])
 
+    def test_chains_led_by_a_period_are_not_the_ends_of_wrapped_rows(self):
+        padding = " " * 20
+        path = save(
+            "# Samples: 8  of event 'cpu-clock'\n# Event count (approx.): 8000000\n"
+            f"# Overhead       Samples  Command  Shared Object         Symbol{padding}\n"
+            "    75.00%             6  madeup   madeup                [.] checksum\n"
+            "4000000 __libc_start_call_main;main;serve;render;checksum\n"
+            "2000000 __libc_start_call_main;main;serve;parse;checksum\n"
+            "    25.00%             2  madeup   madeup                [.] hot_loop\n"
+            "2000000 __libc_start_call_main;main;serve;hot_loop\n"
+        )
+        self.assertEqual({r["symbol"]: r["pct"] for r in rows("callers", path, "-S", "checksum", "--depth", 1)}, {"render": 50, "parse": 25})
+
     def test_folded_variants(self):
         self.assertEqual(column("self", save("a;b_[k] 1.5\na;step 2 0.25\n")), {"b": 1.5, "step 2": 0.25})
         self.assertEqual([(r["event"], r["weight"], r["samples"]) for r in rows("info", save("a;b 1 2\na;c 3 0\n"))], [("before", 4, None), ("after", 2, None)])

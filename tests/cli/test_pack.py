@@ -49,7 +49,12 @@ class Packs(Case):
     def test_different_builds_share_a_row_but_no_listing(self):
         packs = [pack(record(build(*flags))) for flags in ((), ("-O2",))]
         self.assertEqual(column("samples", *packs)["checksum"], sum(column("samples", path)["checksum"] for path in packs))
-        self.assertIn(rows("annotate", *packs, "-S", "checksum"), [rows("annotate", path, "-S", "checksum") for path in packs])
+
+        def listing(*paths):
+            """call_pct is a share of the whole event, which both hosts add to."""
+            return [{**row, "call_pct": None} for row in rows("annotate", *paths, "-S", "checksum")]
+
+        self.assertIn(listing(*packs), [listing(path) for path in packs])
 
     def test_filters_apply_and_timelines_can_go(self):
         path, filters = save(as_script(profile(2, 400))), ("--focus", "^add$", "--hide", "^face$", "--time", "5.1,")

@@ -127,16 +127,9 @@ static void add_dso_name(const Profile *profile, const Object *object, Buf *name
     for (char *c = name->at; (c = strchr(c, '-'));) *c = '_';
 }
 
-static Id make_location(Resolver *resolver, const Region *region, uint64_t address,
-                        uint64_t printed)
+static Id make_function(Builder *builder, const Object *object, const Symbol *symbol,
+                        FrameKind kind)
 {
-    Builder *builder = resolver->reading->builder;
-    const Symbol *symbol = find_symbol(resolver, region, &address);
-    const Object *object = &resolver->objects.at[region ? region->object : 0];
-    Location location = {.address = printed, .offset = symbol ? address - symbol->start : UNKNOWN};
-    location.kind = object->kind >= OBJECT_KERNEL
-                        ? KIND_KERNEL
-                        : kind_of_code(profile_span(builder->profile, object->path), printed);
     Buf name = {0};
     Buf dso = {0};
     if (!symbol)
@@ -145,11 +138,32 @@ static Id make_location(Resolver *resolver, const Region *region, uint64_t addre
                            : span_of("[unknown]"));
     else if (!demangle_briefly(span_of(symbol->name), &name)) buf_set(&name, span_of(symbol->name));
     add_dso_name(builder->profile, object, &dso);
-    location.function = function_of(builder, buf_span(&name), buf_span(&dso), location.kind);
-    location.module =
-        builder_module(builder, (Module){.path = object->path, .build_id = object->build_id});
+    Id function = function_of(builder, buf_span(&name), buf_span(&dso), kind);
     buf_free(&name);
     buf_free(&dso);
+    return function;
+}
+
+static Id make_location(Resolver *resolver, const Region *region, uint64_t address,
+                        uint64_t printed)
+{
+    Builder *builder = resolver->reading->builder;
+    KnownSymbol key = {find_symbol(resolver, region, &address), region ? region->object : 0, NO_ID};
+    Object *object = &resolver->objects.at[key.object];
+    if (!object->module)
+        object->module =
+            builder_module(builder, (Module){.path = object->path, .build_id = object->build_id});
+    Location location = {.address = printed,
+                         .offset = key.symbol ? address - key.symbol->start : UNKNOWN,
+                         .module = object->module};
+    location.kind = object->kind >= OBJECT_KERNEL
+                        ? KIND_KERNEL
+                        : kind_of_code(profile_span(builder->profile, object->path), printed);
+    Id known = record_intern(&resolver->symbol_index, resolver->symbols,
+                             offsetof(KnownSymbol, function), key);
+    Id *function = &resolver->symbols.at[known].function;
+    if (*function == NO_ID) *function = make_function(builder, object, key.symbol, location.kind);
+    location.function = *function;
     return builder_location(builder, location);
 }
 
@@ -222,6 +236,8 @@ void resolver_free(Resolver *resolver)
     vec_each (frames, resolver->inlined) vec_free(*frames);
     symbols_free(&resolver->kernel.own);
     vec_free(resolver->objects);
+    vec_free(resolver->symbols);
+    index_free(&resolver->symbol_index);
     vec_free(resolver->inlined);
     index_free(&resolver->object_index);
     free(resolver->known);

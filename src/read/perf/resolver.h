@@ -21,6 +21,7 @@ typedef struct {
     bool opened;
     Binary *binary;
     Symbols jit_map;
+    Id module; /* NO_MODULE until it has a location */
 } Object;
 
 typedef struct {
@@ -29,12 +30,19 @@ typedef struct {
 } KnownAddress;
 
 typedef struct {
+    const Symbol *symbol;
+    Id object, function;
+} KnownSymbol;
+
+typedef struct {
     Reading *reading;
     Kernel kernel;
     VEC(Object) objects;
     HashIndex object_index;
     KnownAddress *known; /* a hash table of its own: this is the reader's inner loop */
     size_t known_count, known_mask;
+    VEC(KnownSymbol) symbols; /* spares demangling a name for each of its addresses */
+    HashIndex symbol_index;
     VEC(IdVec) inlined; /* per location: the frames inlined there, then itself */
     size_t missing;
 } Resolver;

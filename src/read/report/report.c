@@ -40,6 +40,14 @@ static bool is_row(const Reports *reports, Span line, RowText *row)
            !(span_indent(line) >= 2 && !is_digit(span_first(span_trim(line))));
 }
 
+/* "75250000 main;serve;render": a folded chain that leads with a count or a period. */
+static bool is_counted_chain(Span line)
+{
+    Span count = span_field(&line, " ");
+    return count.len && span_only(count, "0123456789") && line.len &&
+           find_marker(line) == NOT_FOUND && (span_has(line, ";") || !span_has(line, " "));
+}
+
 static Fit report_fit(const void *reader, Span line)
 {
     const Reports *reports = reader;
@@ -47,7 +55,9 @@ static Fit report_fit(const void *reader, Span line)
     double share = 0;
     /* Once a graph's blanks are collapsed, its bare names would pass for wrapped ends. */
     if (is_graph_drawing(rest) && span_indent(line) < 2) return FIT_WHOLE;
-    if (span_first(rest) == '#' || is_heading(rest) || is_graph_drawing(rest)) return FIT_OPEN;
+    if (span_first(rest) == '#' || is_heading(rest) || is_graph_drawing(rest) ||
+        is_counted_chain(line))
+        return FIT_OPEN;
     if (!span_eat(&rest, "+ ")) span_eat(&rest, "- ");
     Span first = span_word(&rest);
     if (!parse_percent(span_head(first, span_find(first, "%") + 1), &share))

@@ -20,8 +20,9 @@ static double add_callers(Findings *findings, Id function, Buf *out)
     TreeNode node = tree_root(&tree, &(IdVec){&function, 1, 1});
     for (size_t depth = 0; depth < LONGEST_PATH; depth++) {
         TreeNodes callers = tree_children(&tree, &node);
-        bool goes_on = callers.len && (!depth || callers.at[0].total[SIDE_CURRENT].weight * 2 >
-                                                     node.total[SIDE_CURRENT].weight);
+        /* The first caller needs a tenth of the function; each further one, half of the path. */
+        bool goes_on = callers.len && callers.at[0].total[SIDE_CURRENT].weight >
+                                          node.total[SIDE_CURRENT].weight / (depth ? 2 : 10);
         if (goes_on) {
             TreeNode callee = node;
             node = callers.at[0];
