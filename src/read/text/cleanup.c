@@ -106,12 +106,18 @@ static size_t eat_quotes(Span *line, size_t most)
     }
 }
 
+static size_t occurrences(Span line, char wanted)
+{
+    size_t count = 0;
+    const char *end = line.at + line.len;
+    for (const char *at = line.at; (at = memchr(at, wanted, (size_t)(end - at))); at++) count++;
+    return count;
+}
+
 static bool opens_template(Span line)
 {
-    if (!memchr(line.at, '<', line.len)) return false;
-    ptrdiff_t open = 0;
-    for (size_t i = 0; i < line.len; i++) open += (line.at[i] == '<') - (line.at[i] == '>');
-    return open > 0;
+    size_t opened = occurrences(line, '<');
+    return opened && opened > occurrences(line, '>');
 }
 
 /* A row of a web page's table: "| text | |". The bars of a call graph never close a line with text.
