@@ -126,6 +126,18 @@ class Tables(Case):
         )
         self.assertEqual({r["symbol"]: r["pct"] for r in rows("callers", path, "-S", "checksum", "--depth", 1)}, {"render": 50, "parse": 25})
 
+    def test_flat_chains_that_overlap_are_not_taken_for_fractal(self):
+        def row(share, name, *chains):
+            lines = "".join(f"{part:18.2f}%\n" + "".join(f"{'':16}{frame}\n" for frame in chain.split()) + "\n" for part, chain in chains)
+            return f"{share:9.2f}%  madeup   madeup         [.] {name}\n{lines}"
+
+        path = save(
+            "# Overhead  Command  Shared Object  Symbol\n"
+            + row(40, "checksum", (30, "main parse checksum"), (10, "main render checksum"))
+            + row(6, "fib", (5, "main fib fib"), (4, "main fib fib fib"))
+        )
+        self.assertEqual({r["symbol"]: r["pct"] for r in rows("callers", path, "-S", "checksum", "--depth", 1)}, {"parse": 30, "render": 10})
+
     def test_folded_variants(self):
         self.assertEqual(column("self", save("a;b_[k] 1.5\na;step 2 0.25\n")), {"b": 1.5, "step 2": 0.25})
         self.assertEqual([(r["event"], r["weight"], r["samples"]) for r in rows("info", save("a;b 1 2\na;c 3 0\n"))], [("before", 4, None), ("after", 2, None)])

@@ -5,10 +5,15 @@
 #include "read/pack/reader.h"
 #include "view/catalog.h"
 
+#include <sanitizer/lsan_interface.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* libtraceevent leaks a token when it gives up on a damaged format. That tprof frees what the
+ * library hands it is checked by the test suite under ASan, where nothing is suppressed. */
+const char *__lsan_default_suppressions(void) { return "leak:tep_parse_event\n"; }
 
 static const ReadOptions options = {.format = FORMAT_COUNT, .jobs = 1, .max_memory = 200 << 20};
 

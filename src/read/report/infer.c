@@ -21,7 +21,7 @@ static double row_share(const Section *section, const SectionRow *row)
 }
 
 typedef struct {
-    double value, sum; /* its own, and its children's */
+    double value, sum, largest; /* its own, and its children's */
     unsigned count;
 } Family;
 
@@ -37,12 +37,22 @@ static Family *families(const Section *section, const SectionRow *row, const dou
         double value = values ? values[id] : node->value;
         family[id - row->first_node].value = isnan(value) ? parent->value : value;
         parent->sum += family[id - row->first_node].value;
+        parent->largest = fmax(parent->largest, family[id - row->first_node].value);
         parent->count++;
     }
     return family;
 }
 
-/* Shares of the whole event can't add up to more than their parent. */
+/* A share of the whole event can't exceed its parent's. Their sum may, as flat chains overlap in a
+ * recursion, so it tells only if it also makes up a whole. */
+static bool is_relative(const Family *family)
+{
+    double slack = ROUNDING * (family->count + 1);
+    return family->largest > family->value * 1.02 + slack ||
+           (family->sum > family->value * 1.1 + slack && family->sum >= 90 &&
+            family->sum <= 100 + slack);
+}
+
 static bool branches_exceed_parents(const Section *section)
 {
     double exceeding = 0;
@@ -51,7 +61,7 @@ static bool branches_exceed_parents(const Section *section)
         Family *family = families(section, row, NULL);
         bool exceeds = false;
         for (size_t i = 0; i <= row->end_node - row->first_node; i++)
-            exceeds |= family[i].sum > family[i].value * 1.02 + ROUNDING * (family[i].count + 1);
+            exceeds |= is_relative(&family[i]);
         bool valued = false;
         for (Id id = row->first_node; id < row->end_node; id++)
             valued |= !isnan(section->nodes.at[id].value);
