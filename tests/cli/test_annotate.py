@@ -1,9 +1,12 @@
 """Annotation from binaries, against objdump, addr2line and perf annotate."""
 
+import ctypes.util
+import http.server
 import os
 import random
 import re
 import shutil
+import threading
 
 from support import PLANTED, Case, build, column, new_folder, notes, perf, record, rows, run, save, shell
 
@@ -134,6 +137,38 @@ class Annotate(Case):
         path = save(f"app 77 1.000000: c:\n\t{address:16x} [unknown] ({build()})\n\t    7f0000001010 [unknown] (/tmp/perf-77.map)\n")
         save("7f0000001000 40 JS:*hot loop\n", "perf-77.map", path.parent)
         self.assertEqual(set(column("total", path)), {"checksum", "JS:*hot loop"})
+
+    def test_a_named_frame_places_unknown_run_time_addresses(self):
+        known, unknown = (0x55D0C2A40000 + objdump(build(), name)[0] for name in ("main", "checksum"))
+        path = save(f"app 77 1.000000: c:\n\t{unknown + 1:16x} [unknown] ({build()})\n\t{known:16x} main+0x0 ({build()})\n")
+        self.assertEqual(set(column("total", path)), {"checksum", "main"})
+
+    def test_debuginfod_is_asked_only_on_request(self):
+        if not ctypes.util.find_library("debuginfod"):
+            self.skipTest("libdebuginfod is not installed")
+        program = copy_of(build())
+        data, content, asked = record(program), program.read_bytes(), []
+        program.unlink()
+
+        class Server(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response(200)
+                self.send_header("Content-Length", str(len(content)))
+                self.end_headers()
+                self.wfile.write(content)
+
+            def log_request(self, *_):
+                asked.append(self.path)
+
+        server = http.server.HTTPServer(("127.0.0.1", 0), Server)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        environment = {**os.environ, "DEBUGINFOD_URLS": f"http://127.0.0.1:{server.server_port}", "DEBUGINFOD_CACHE_PATH": str(new_folder()), "no_proxy": "*"}
+        self.assertNotIn("checksum", [row["symbol"] for row in rows("overhead", data, env=environment)])
+        self.assertEqual(asked, [])
+        self.assertIn("push", rows("annotate", data, "-S", "checksum", "--debuginfod", env=environment)[0]["text"])
+        self.assertRegex(asked[0], r"^/buildid/[0-9a-f]+/")
 
     def test_cxx_names_find_their_code(self):
         program = build(compiler="g++", source=save("namespace geo { __attribute__((noinline)) int area(int a) { return a * a; } }\nint main(int n, char **) { return geo::area(n); }\n", "geo.cc"))

@@ -138,6 +138,10 @@ class Tables(Case):
         )
         self.assertEqual({r["symbol"]: r["pct"] for r in rows("callers", path, "-S", "checksum", "--depth", 1)}, {"parse": 30, "render": 10})
 
+    def test_an_excerpt_is_named_by_its_jumps(self):
+        path = save("1002: 1 90 nop\n1003: 9 75 fd jne 1002 <sum+0x2>\n1005: 0 c3 ret\n")
+        self.assertEqual([(r["offset"], r["samples"]) for r in rows("annotate", path, "-S", "sum")], [(2, 1), (3, 9), (5, 0)])
+
     def test_folded_variants(self):
         self.assertEqual(column("self", save("a;b_[k] 1.5\na;step 2 0.25\n")), {"b": 1.5, "step 2": 0.25})
         self.assertEqual([(r["event"], r["weight"], r["samples"]) for r in rows("info", save("a;b 1 2\na;c 3 0\n"))], [("before", 4, None), ("after", 2, None)])

@@ -31,6 +31,25 @@ class Explorer(ScreenCase):
         self.press("Escape")
         self.wait(lambda screen: screen == before)
 
+    def test_the_mouse_is_off_unless_asked_for(self):
+        self.open(save(CAPTURE))
+        self.assertEqual(self.tmux("display", "-p", "#{mouse_any_flag}").strip(), "0")
+
+    def test_clicks_and_the_wheel(self):
+        def mouse(button, text):
+            y, line = next((y, line) for y, line in enumerate(self.screen().splitlines(), 1) if text in line)
+            place = f"\033[<{button};{line.index(text) + 1};{y}"
+            self.type(f"{place}M" + (f"{place}m" if button == 0 else ""))
+
+        self.open(save(CAPTURE), "--mouse", prefix="TERM=xterm-256color ")
+        mouse(0, "draw")
+        self.see("Callers of draw")
+        mouse(64, "draw")
+        self.see("Callers of checksum")
+        mouse(0, "5 Flame")
+        self.see("Flame graph")
+        self.press("q", "status 0", "restored")
+
     def test_the_demo_fills_every_view(self):
         self.open(DEMO)
         self.press("a", "Annotate: checksum", "imul")
