@@ -47,35 +47,48 @@ static uint64_t even_period(Times *intervals)
     return intervals->len >= 2 && near * 3 >= intervals->len * 2 ? period : 0;
 }
 
+static Stalls stalls_of_at_least(const Times *times, uint64_t shortest)
+{
+    Times gaps = {0};
+    Times intervals = {0};
+    Stalls stalls = {0};
+    uint64_t previous = UNKNOWN;
+    for (size_t i = 1; i < times->len; i++) {
+        TimeRange pause = {times->at[i - 1], times->at[i]};
+        uint64_t gap = pause.to - pause.from;
+        if (gap < shortest) continue;
+        vec_push(gaps, gap);
+        if (previous != UNKNOWN) vec_push(intervals, pause.from - previous);
+        previous = pause.from;
+        if (gap > stalls.longest.to - stalls.longest.from) stalls.longest = pause;
+    }
+    stalls.count = gaps.len;
+    stalls.length = median(&gaps);
+    stalls.period = even_period(&intervals);
+    vec_free(gaps);
+    vec_free(intervals);
+    return stalls;
+}
+
 Stalls find_stalls(const Selection *selection)
 {
     enum { TIMES_USUAL = 20, SHORTEST_NS = 10000000, FEWEST_SAMPLES = 100 };
     Times times = {0};
     Times gaps = {0};
-    Times intervals = {0};
-    Stalls stalls = {0};
     vec_each (kept, selection->kept)
         if (kept_sample(selection, kept)->time != UNKNOWN)
             vec_push(times, kept_sample(selection, kept)->time);
+    if (times.len < FEWEST_SAMPLES) times.len = 0;
     vec_sort_by_key(times);
     for (size_t i = 1; i < times.len; i++) vec_push(gaps, times.at[i] - times.at[i - 1]);
     uint64_t usual = median(&gaps);
-    uint64_t previous = UNKNOWN;
-    gaps.len = 0;
-    for (size_t i = 1; times.len >= FEWEST_SAMPLES && i < times.len; i++) {
-        uint64_t gap = times.at[i] - times.at[i - 1];
-        if (gap < SHORTEST_NS || gap / TIMES_USUAL < usual) continue;
-        vec_push(gaps, gap);
-        if (previous != UNKNOWN) vec_push(intervals, times.at[i - 1] - previous);
-        previous = times.at[i - 1];
-        if (gap > stalls.longest.to - stalls.longest.from)
-            stalls.longest = (TimeRange){times.at[i - 1], times.at[i]};
-    }
-    stalls.count = gaps.len;
-    stalls.length = median(&gaps);
-    stalls.period = even_period(&intervals);
+    uint64_t unusual = usual > UINT64_MAX / TIMES_USUAL ? UINT64_MAX : usual * TIMES_USUAL;
+    uint64_t shortest = MAX(unusual, SHORTEST_NS);
+    Stalls all = stalls_of_at_least(&times, shortest);
+    /* On a busy machine, short waits for a CPU fall between the stalls and hide their rhythm. */
+    uint64_t half_longest = (all.longest.to - all.longest.from) / 2;
+    Stalls longer = stalls_of_at_least(&times, MAX(half_longest, shortest));
     vec_free(times);
     vec_free(gaps);
-    vec_free(intervals);
-    return stalls;
+    return longer.period ? longer : all;
 }

@@ -31,6 +31,11 @@ class Planted(Case):
     def test_periodic_stall(self):
         self.assertRegex(findings(record(build(), "-g", "stall"))["stall"]["text"], r"periodic stall.* every 2[456]\d ms")
 
+    def test_short_pauses_do_not_hide_a_periodic_stall(self):
+        running = [ms for ms in range(2500) if ms % 250 < 170 and not 30 <= ms % 250 < 55 and not 90 <= ms % 250 < 115]
+        path = save(script(*[(1, "main;work", "app", 1, 1 + ms / 1000) for ms in running]))
+        self.assertIn("periodic stall: 9 times, about every 250 ms", findings(path)["stall"]["text"])
+
     def test_udp_drops(self):
         data = record(build(), "-g -e skb:kfree_skb", "drops")
         self.assertRegex(findings(data)["drops"]["text"], r"drop location .* is \w*udp\w+")
