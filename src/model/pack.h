@@ -9,6 +9,17 @@
 #define PACK_MAGIC "\x89TPROF\r\n"
 enum { PACK_VERSION = 1, PACK_HEADER_SIZE = 36 };
 
+/* Samples are stored column by column, in this order. */
+enum {
+    PACK_COLUMN_CONTEXT,
+    PACK_COLUMN_STACK,
+    PACK_COLUMN_PAYLOAD,
+    PACK_COLUMN_SAMPLES,
+    PACK_COLUMN_TIME,
+    PACK_COLUMN_WEIGHT,
+    PACK_COLUMNS
+};
+
 typedef struct {
     uint64_t body_size, packed_size;
     uint32_t checksum;

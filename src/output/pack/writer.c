@@ -1,16 +1,6 @@
 #include "output/pack/code.h"
 #include "view/command.h"
 
-enum {
-    COLUMN_CONTEXT,
-    COLUMN_STACK,
-    COLUMN_PAYLOAD,
-    COLUMN_SAMPLES,
-    COLUMN_TIME,
-    COLUMN_WEIGHT,
-    COLUMNS
-};
-
 typedef struct {
     Encoder encoder;
     Analysis *analysis;
@@ -146,20 +136,21 @@ static void merge_samples(Packer *packer)
 
 static void put_samples(Packer *packer, Buf *out)
 {
-    Buf columns[COLUMNS] = {{0}};
+    Buf columns[PACK_COLUMNS] = {{0}};
     uint64_t time = 0;
     if (packer->options->no_timeline) merge_samples(packer);
     vec_each (sample, packer->samples) {
-        put_context(&packer->encoder, &columns[COLUMN_CONTEXT], lasting_context(packer, sample));
-        put_varint(&columns[COLUMN_STACK], packer->numbers[sample->stack]);
-        put_string(&packer->encoder, &columns[COLUMN_PAYLOAD], sample->payload);
-        put_varint(&columns[COLUMN_SAMPLES], sample->count);
-        put_varint(&columns[COLUMN_TIME], zigzag(sample->time - time));
-        put_varint(&columns[COLUMN_WEIGHT], sample->weight);
+        put_context(&packer->encoder, &columns[PACK_COLUMN_CONTEXT],
+                    lasting_context(packer, sample));
+        put_varint(&columns[PACK_COLUMN_STACK], packer->numbers[sample->stack]);
+        put_string(&packer->encoder, &columns[PACK_COLUMN_PAYLOAD], sample->payload);
+        put_varint(&columns[PACK_COLUMN_SAMPLES], sample->count);
+        put_varint(&columns[PACK_COLUMN_TIME], zigzag(sample->time - time));
+        put_varint(&columns[PACK_COLUMN_WEIGHT], sample->weight);
         time = sample->time;
     }
     put_varint(out, packer->samples.len);
-    for (size_t i = 0; i < COLUMNS; i++) put_column(out, &columns[i]);
+    for (size_t i = 0; i < PACK_COLUMNS; i++) put_column(out, &columns[i]);
 }
 
 static void put_paths(Packer *packer, const SampleVec *paths, Id report, Id first_row, Buf *out)

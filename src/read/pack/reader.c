@@ -2,15 +2,6 @@
 
 #include "read/pack/summaries.h"
 
-enum {
-    COLUMN_CONTEXT,
-    COLUMN_STACK,
-    COLUMN_PAYLOAD,
-    COLUMN_SAMPLES,
-    COLUMN_TIME,
-    COLUMN_WEIGHT,
-    COLUMNS
-};
 #define LARGEST_BODY ((uint64_t)16 << 30)
 
 bool pack_probe(Span head) { return span_starts(head, "\x89TPROF"); }
@@ -89,18 +80,18 @@ static void read_samples(Decoder *decoder)
 {
     const Profile *profile = decoder->builder->profile;
     size_t count = get_count(&decoder->in);
-    Cursor columns[COLUMNS];
-    for (size_t i = 0; i < COLUMNS; i++) columns[i] = get_column(&decoder->in);
+    Cursor columns[PACK_COLUMNS];
+    for (size_t i = 0; i < PACK_COLUMNS; i++) columns[i] = get_column(&decoder->in);
     bool timeless = decoder->reading->options->timeless;
     if (!timeless && reading_has_room(decoder->reading, count * sizeof(Sample)))
         vec_reserve(decoder->builder->profile->samples, profile->samples.len + count);
     for (uint64_t time = 0; count && decoder_continues(decoder); count--) {
-        size_t context = (size_t)get_below(&columns[COLUMN_CONTEXT], decoder->contexts.len);
-        Sample sample = {.stack = get_frame(decoder, &columns[COLUMN_STACK]),
-                         .count = (uint32_t)get_below(&columns[COLUMN_SAMPLES], UINT32_MAX),
-                         .weight = take_varint(&columns[COLUMN_WEIGHT])};
-        time += unzigzag(take_varint(&columns[COLUMN_TIME]));
-        for (size_t i = 0; i < COLUMNS; i++) decoder->in.failed |= columns[i].failed;
+        size_t context = (size_t)get_below(&columns[PACK_COLUMN_CONTEXT], decoder->contexts.len);
+        Sample sample = {.stack = get_frame(decoder, &columns[PACK_COLUMN_STACK]),
+                         .count = (uint32_t)get_below(&columns[PACK_COLUMN_SAMPLES], UINT32_MAX),
+                         .weight = take_varint(&columns[PACK_COLUMN_WEIGHT])};
+        time += unzigzag(take_varint(&columns[PACK_COLUMN_TIME]));
+        for (size_t i = 0; i < PACK_COLUMNS; i++) decoder->in.failed |= columns[i].failed;
         if (decoder->in.failed) return;
         sample.context = decoder->contexts.at[context];
         sample.time = timeless ? UNKNOWN : time;
@@ -108,8 +99,8 @@ static void read_samples(Decoder *decoder)
             multiply_known(sample.weight, decoder->scales.at[decoder->context_events.at[context]]);
         if (!timeless ||
             profile->events.at[sample_context(profile, &sample)->event].kind == EVENT_WAIT)
-            sample.payload = get_string(decoder, &columns[COLUMN_PAYLOAD]);
-        else take_varint(&columns[COLUMN_PAYLOAD]);
+            sample.payload = get_string(decoder, &columns[PACK_COLUMN_PAYLOAD]);
+        else take_varint(&columns[PACK_COLUMN_PAYLOAD]);
         decoder->reading->found |= builder_sample(decoder->builder, sample);
     }
 }
