@@ -115,6 +115,14 @@ static void define_usual_keys(void)
         if (!key_defined(keys[i].sequence)) define_key(keys[i].sequence, keys[i].code);
 }
 
+/* ncurses writes at every cursor movement until it has been suspended once. Over a network each of
+ * those writes is a packet, and the screen shows half drawn. */
+static void send_screens_whole(void)
+{
+    endwin();
+    refresh();
+}
+
 Terminal *terminal_open(bool mouse, Error *error)
 {
     enum { ESCAPE_DELAY_MS = 25 };
@@ -137,6 +145,7 @@ Terminal *terminal_open(bool mouse, Error *error)
     is_open = true;
     handle_signals(fatal_signals, COUNT_OF(fatal_signals), die_cleanly);
     atexit(restore_abruptly);
+    send_screens_whole();
     cbreak();
     noecho();
     nonl();

@@ -35,10 +35,11 @@ class ScreenCase(Case):
         return self.tmux("capture-pane", "-p")
 
     def wait(self, holds):
-        deadline = time.monotonic() + 30
+        """A screen counts once it is seen twice, as tmux may have been in the middle of a redraw."""
+        deadline, screen = time.monotonic() + 30, None
         while time.monotonic() < deadline:
-            screen = self.screen()
-            if holds(screen):
+            before, screen = screen, self.screen()
+            if screen == before and holds(screen):
                 return screen
             time.sleep(0.02)
         return self.fail(f"the screen never became as expected:\n{self.screen()}")

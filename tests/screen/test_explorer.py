@@ -5,6 +5,7 @@ import random
 import re
 import shlex
 import signal
+from pathlib import Path
 
 from generate import as_script, profile
 from screen.terminal import ScreenCase, command
@@ -64,7 +65,8 @@ class Explorer(ScreenCase):
 
     def test_search_as_you_type(self):
         self.open(save(CAPTURE))
-        self.assertNotIn("checksum", self.type("/dra|idl", "2 matches: 30.00% self"))
+        self.type("/dra|idl")
+        self.wait(lambda screen: "2 matches: 30.00% self" in screen and "checksum" not in screen)
         self.type("(", "regex")
         self.press("Escape", "Callers of checksum")
         self.type("2/idle\r")
@@ -81,7 +83,8 @@ class Explorer(ScreenCase):
     def test_groups_drill_to_their_functions(self):
         self.open(save(CAPTURE))
         self.press("B B", "Overhead by comm")
-        self.assertNotIn("checksum", self.press("j Enter", "all > comm=helper", "idle"))
+        self.press("j Enter")
+        self.wait(lambda screen: "all > comm=helper" in screen and "idle" in screen and "checksum" not in screen)
 
     def test_a_jump_is_followed_and_left(self):
         self.open(save("1000: 0 <f>:\n1000: 1 90 nop\n1001: 9 75 fd jne 1000 <f>\n1003: 0 c3 ret\n"))
@@ -149,6 +152,20 @@ class Explorer(ScreenCase):
             self.see("q quit")
             os.kill(int((self.folder / "pid").read_text()), number)
             self.assertNotIn("Overhead", self.see(f"status {128 + number}", "restored"))
+
+    def test_a_redraw_is_sent_in_one_piece(self):
+        self.start(f"sh -c {shlex.quote('echo $$ >pid; exec ' + command(save(CAPTURE)))}")
+        self.see("q quit")
+        counters = Path("/proc", (self.folder / "pid").read_text().strip(), "io")
+        if not counters.exists():
+            self.skipTest("the kernel doesn't count writes")
+
+        def writes():
+            return int(re.search(r"syscw: (\d+)", counters.read_text())[1])
+
+        before = writes()
+        self.press("j", "Callers of draw")
+        self.assertEqual(writes() - before, 1)
 
     def test_suspend_and_resume(self):
         self.start("PS1='ready ' bash --norc")
