@@ -26,8 +26,8 @@ libtprof_a_SOURCES = \
 	src/model/builder.c src/model/builder.h src/model/capture.c src/model/capture.h \
 	src/model/code.h src/model/fields.c src/model/fields.h src/model/finish.c \
 	src/model/finish.h src/model/join.c src/model/join.h src/model/pack.c src/model/pack.h \
-	src/model/profile.c src/model/profile.h src/model/samples.h src/model/stacks.c \
-	src/model/stacks.h src/model/summaries.h \
+	src/model/profile.c src/model/profile.h src/model/samples.h src/model/stack_set.c \
+	src/model/stack_set.h src/model/stacks.h src/model/summaries.h \
 	src/output/csv.c src/output/export.h src/output/json.c src/output/pprof.c \
 	src/output/report.h src/output/text.c src/output/values.c src/output/values.h \
 	src/output/pack/code.c src/output/pack/code.h src/output/pack/encoder.c \
@@ -64,15 +64,18 @@ libtprof_a_SOURCES = \
 	src/read/report/infer.c src/read/report/infer.h src/read/report/joined.c \
 	src/read/report/paths.c src/read/report/paths.h src/read/report/report.c \
 	src/read/report/report.h src/read/report/section.h \
-	src/read/script/script.c src/read/script/script.h src/read/script/sideband.c \
-	src/read/script/sideband.h src/read/script/stack.c src/read/script/stack.h \
-	src/read/script/syntax.c src/read/script/syntax.h \
+	src/read/script/patterns.c src/read/script/patterns.h src/read/script/quick.c \
+	src/read/script/quick.h src/read/script/sample.c src/read/script/sample.h \
+	src/read/script/script.c src/read/script/script.h src/read/script/shape.c \
+	src/read/script/shape.h src/read/script/sideband.c src/read/script/sideband.h \
+	src/read/script/stack.c src/read/script/stack.h src/read/script/syntax.c \
+	src/read/script/syntax.h \
 	src/read/text/blocks.c src/read/text/blocks.h src/read/text/cleanup.c \
 	src/read/text/cleanup.h src/read/text/known.c src/read/text/known.h \
 	src/read/text/line_hash.c src/read/text/line_hash.h src/read/text/lines.c \
-	src/read/text/lines.h src/read/text/reader.c src/read/text/reader.h \
-	src/read/text/sections.c src/read/text/sections.h src/read/text/unwrap.c \
-	src/read/text/unwrap.h \
+	src/read/text/lines.h src/read/text/marks.c src/read/text/marks.h src/read/text/reader.c \
+	src/read/text/reader.h src/read/text/sections.c src/read/text/sections.h \
+	src/read/text/unwrap.c src/read/text/unwrap.h \
 	src/view/annotate.c src/view/arrows.c src/view/arrows.h src/view/calls.c \
 	src/view/calls.h src/view/catalog.c src/view/catalog.h src/view/change.c \
 	src/view/change.h src/view/code.c src/view/code.h src/view/command.c src/view/command.h \

@@ -8,4 +8,7 @@
 #define vec_sort_by_key(vec) sort_by_key((vec).at, (vec).len, sizeof *(vec).at)
 void sort_by_key(void *items, size_t count, size_t size);
 
+/* The same, by the upper 32 bits alone. */
+void sort_by_high_half(uint64_t *items, size_t count);
+
 #endif

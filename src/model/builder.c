@@ -10,7 +10,7 @@ void builder_init(Builder *builder, Profile *profile)
     builder_module(builder, (Module){0});
     builder_function(builder, (Function){.name = builder_string(builder, span_of("[no stack]"))});
     builder_plain_location(builder, NO_STACK_FUNCTION, KIND_USER);
-    vec_push(profile->frames, (Frame){ROOT_FRAME, NO_STACK_LOCATION, 1});
+    stack_set_init(&builder->stacks, NO_STACK_LOCATION);
 }
 
 void builder_free(Builder *builder)
@@ -19,23 +19,22 @@ void builder_free(Builder *builder)
                             &builder->contexts,  &builder->timeless, &builder->events,
                             &builder->noted,     &builder->images};
     for (size_t i = 0; i < COUNT_OF(indexes); i++) index_free(indexes[i]);
-    stack_index_free(&builder->stacks);
+    stack_set_free(&builder->stacks);
     vec_free(builder->running);
 }
 
 size_t builder_bytes(const Builder *builder)
 {
     /* Ordering and querying take at most about this much on top of each record. */
-    enum { PER_FRAME = 36, PER_SAMPLE = 32, PER_FUNCTION = 320 };
+    enum { PER_SAMPLE = 32, PER_FUNCTION = 320 };
     const Profile *profile = builder->profile;
     size_t samples = profile->samples.len + profile->self_paths.len + profile->stated_paths.len;
-    return strings_bytes(&profile->strings) + profile->frames.len * (sizeof(Frame) + PER_FRAME) +
+    return strings_bytes(&profile->strings) + stack_set_bytes(&builder->stacks) +
            samples * (sizeof(Sample) + PER_SAMPLE) + profile->functions.len * PER_FUNCTION +
            vec_bytes(profile->locations) + vec_bytes(profile->contexts) +
            vec_bytes(profile->report_rows) + vec_bytes(profile->events) +
            vec_bytes(profile->mappings) + index_bytes(&builder->locations) +
-           index_bytes(&builder->timeless) + index_bytes(&builder->stacks.children) +
-           builder->summary_bytes;
+           index_bytes(&builder->timeless) + builder->summary_bytes;
 }
 
 StrId builder_string(Builder *builder, Span text)
@@ -94,7 +93,7 @@ Id builder_context(Builder *builder, Context context)
 
 Id builder_stack(Builder *builder, const Id *locations, size_t count)
 {
-    return stacks_intern(&builder->profile->frames, &builder->stacks, locations, count);
+    return stacks_intern(&builder->stacks, locations, count);
 }
 
 /* "sched:sched_switch" is a tracepoint; "cycles:ppp" and "mem:0x1000" are not. */

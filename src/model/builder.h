@@ -3,6 +3,7 @@
 #define TPROF_MODEL_BUILDER_H
 
 #include "model/profile.h"
+#include "model/stack_set.h"
 
 enum { MAX_STACK_DEPTH = 65536 };
 
@@ -13,7 +14,7 @@ typedef struct {
 typedef struct {
     Profile *profile;
     HashIndex functions, modules, locations, contexts, timeless, events, noted, images;
-    StackIndex stacks;
+    StackSet stacks;           /* these become the profile's frames when it is finished */
     VEC(RunningTotal) running; /* per event, to catch overflow */
     size_t summary_bytes;
 } Builder;

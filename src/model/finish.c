@@ -2,10 +2,10 @@
 
 #include "model/join.h"
 
-static void order_stacks(Profile *profile)
+static void order_stacks(Builder *builder)
 {
-    Id *place = stacks_order(&profile->frames);
-    if (!place) return;
+    Profile *profile = builder->profile;
+    Id *place = stacks_order(&builder->stacks, &profile->frames);
     vec_each (sample, profile->samples) sample->stack = place[sample->stack];
     vec_each (path, profile->self_paths) path->stack = place[path->stack];
     vec_each (path, profile->stated_paths) path->stack = place[path->stack];
@@ -144,12 +144,10 @@ static void mark_many_hosts(Profile *profile)
 void profile_finish(Builder *builder)
 {
     Profile *profile = builder->profile;
-    stack_index_free(&builder->stacks);
-    builder->stacks = (StackIndex){0};
     index_free(&builder->locations);
+    order_stacks(builder);
     join_baseline(profile);
     join_summaries(builder);
-    order_stacks(profile);
     add_samples(profile);
     add_reports(builder);
     add_summaries(profile);

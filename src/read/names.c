@@ -11,9 +11,7 @@ FrameKind kind_of_code(Span path, uint64_t address)
     if ((span_starts(name, "perf-") && span_ends(name, ".map")) || span_starts(name, "[JIT") ||
         span_starts(name, "jitted-") || span_is(path, "//anon"))
         return KIND_JIT;
-    return address != UNKNOWN && address >> 48 == 0xffff && !span_is(name, "[vsyscall]")
-               ? KIND_KERNEL
-               : KIND_USER;
+    return is_kernel_address(address) && !span_is(name, "[vsyscall]") ? KIND_KERNEL : KIND_USER;
 }
 
 Id function_of(Builder *builder, Span symbol, Span path, FrameKind kind)

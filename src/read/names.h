@@ -4,6 +4,11 @@
 
 #include "model/builder.h"
 
+static inline bool is_kernel_address(uint64_t address)
+{
+    return address != UNKNOWN && address >> 48 == 0xffff;
+}
+
 /* Tells kernel and JIT code by the path of its DSO, or else by its address. */
 FrameKind kind_of_code(Span path, uint64_t address);
 /* Demangles `symbol`, and keeps the base name of `path`. Either may be empty. */

@@ -49,14 +49,14 @@ static Cursor get_column(Cursor *in) { return (Cursor){take_bytes(in, take_varin
 static void read_frames(Decoder *decoder)
 {
     Builder *builder = decoder->builder;
-    FrameVec *frames = &builder->profile->frames;
+    StackSet *stacks = &builder->stacks;
     size_t count = get_count(&decoder->in);
     Cursor steps = get_column(&decoder->in);
     Cursor locations = get_column(&decoder->in);
-    bool fresh = frames->len == 1;
+    bool fresh = stacks->locations.len == 1;
     if (count > steps.rest.len || !reading_has_room(decoder->reading, count * sizeof(Frame)))
         count = steps.failed = true;
-    if (fresh) vec_reserve(*frames, count + 1);
+    if (fresh) vec_reserve(stacks->locations, count + 1);
     else vec_push(decoder->frames, ROOT_FRAME);
     Id *path = mem_resize(NULL, MAX_STACK_DEPTH + 2, sizeof *path);
     size_t depth = path[0] = ROOT_FRAME;
@@ -66,9 +66,8 @@ static void read_frames(Decoder *decoder)
         if (steps.failed || locations.failed || depth == MAX_STACK_DEPTH ||
             location == NO_STACK_LOCATION)
             break;
-        if (fresh) frames->at[frames->len++] = (Frame){path[depth], location, 0};
-        Id frame = fresh ? (Id)frames->len - 1
-                         : stacks_child(frames, &builder->stacks, path[depth], location);
+        Id frame = fresh ? stacks_append(stacks, path[depth], location)
+                         : stacks_child(stacks, path[depth], location);
         path[++depth] = frame;
         if (!fresh) vec_push(decoder->frames, frame);
     }

@@ -2,7 +2,7 @@
 
 #include <semaphore.h>
 
-enum { BATCH_LOCATIONS = 1 << 18, BYTES_PER_FRAME = 48 };
+enum { BATCH_LOCATIONS = 1 << 18 };
 
 typedef struct {
     Sample sample;
@@ -17,24 +17,23 @@ typedef struct {
 struct StackQueue {
     Reading *reading;
     Batch filling;
-    size_t counted_frames;
+    size_t counted_bytes;
     bool threaded, busy;
     pthread_t helper;
     sem_t work, done;
 
     char apart[64]; /* the helper's fields get cache lines of their own */
     Batch working;
-    FrameVec frames;
-    StackIndex index;
+    StackSet stacks;
 };
 
 static void intern_batch(StackQueue *queue)
 {
     size_t at = 0;
     vec_each (waiting, queue->working.samples) {
-        queue->index.thread = waiting->thread;
-        waiting->sample.stack = stacks_intern(&queue->frames, &queue->index,
-                                              queue->working.locations.at + at, waiting->depth);
+        queue->stacks.thread = waiting->thread;
+        waiting->sample.stack =
+            stacks_intern(&queue->stacks, queue->working.locations.at + at, waiting->depth);
         at += waiting->depth;
     }
 }
@@ -59,10 +58,8 @@ StackQueue *stack_queue_start(Reading *reading)
 {
     Builder *builder = reading->builder;
     StackQueue *queue = mem_alloc(sizeof *queue);
-    *queue = (StackQueue){
-        .reading = reading, .frames = builder->profile->frames, .index = builder->stacks};
-    builder->profile->frames = (FrameVec){0};
-    builder->stacks = (StackIndex){0};
+    *queue = (StackQueue){.reading = reading, .stacks = builder->stacks};
+    builder->stacks = (StackSet){0};
     sem_init(&queue->work, 0, 0);
     sem_init(&queue->done, 0, 0);
     queue->threaded = reading->options->jobs > 1 && start_helper(&queue->helper, help, queue);
@@ -75,8 +72,8 @@ static void exchange(StackQueue *queue)
     if (queue->busy) await(&queue->done);
     vec_each (waiting, queue->working.samples)
         builder_sample(queue->reading->builder, waiting->sample);
-    queue->reading->held_bytes += (queue->frames.len - queue->counted_frames) * BYTES_PER_FRAME;
-    queue->counted_frames = queue->frames.len;
+    queue->reading->held_bytes += stack_set_bytes(&queue->stacks) - queue->counted_bytes;
+    queue->counted_bytes = stack_set_bytes(&queue->stacks);
     Batch spent = queue->working;
     queue->working = queue->filling;
     queue->filling = spent;
@@ -103,9 +100,8 @@ void stack_queue_finish(StackQueue *queue)
     exchange(queue);
     sem_post(&queue->work);
     if (queue->threaded) pthread_join(queue->helper, NULL);
-    queue->reading->builder->profile->frames = queue->frames;
-    queue->reading->builder->stacks = queue->index;
-    queue->reading->held_bytes -= queue->counted_frames * BYTES_PER_FRAME;
+    queue->reading->builder->stacks = queue->stacks;
+    queue->reading->held_bytes -= queue->counted_bytes;
     void *arrays[] = {queue->filling.samples.at, queue->filling.locations.at,
                       queue->working.samples.at, queue->working.locations.at};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);

@@ -7,7 +7,7 @@
 
 typedef struct StackQueue StackQueue;
 
-/* Until the queue is finished, it owns the profile's frames. */
+/* Until the queue is finished, it owns the builder's stacks. */
 StackQueue *stack_queue_start(Reading *reading);
 /* `locations` are innermost first. */
 void stack_queue_add(StackQueue *queue, Sample sample, int32_t tid, const Id *locations,

@@ -186,6 +186,7 @@ static void derive_self(Paths *paths, size_t first_stated)
     Profile *profile = paths->builder->profile;
     Sample *stated = profile->stated_paths.at + first_stated;
     size_t count = profile->stated_paths.len - first_stated;
+    const StackSet *stacks = &paths->builder->stacks;
     Beneath beneath = {0};
     vec_extend(beneath.seen, profile->functions.len);
     qsort(stated, count, sizeof *stated, compare_innermost_first);
@@ -197,8 +198,9 @@ static void derive_self(Paths *paths, size_t first_stated)
         if (weight < share_weight(0.015)) continue;
         add_self_path(paths, row, stated[i].stack, weight);
         for (Id frame = stated[i].stack; frame != ROOT_FRAME;
-             frame = profile->frames.at[frame].parent) {
-            Id *seen = &beneath.seen.at[frame_location(profile, frame)->function];
+             frame = stacks_parent(stacks, frame)) {
+            Id *seen =
+                &beneath.seen.at[profile->locations.at[stacks_location(stacks, frame)].function];
             if (*seen != i + 1) *placed_beneath(&beneath, frame, stated[i].context) += weight;
             *seen = i + 1;
         }

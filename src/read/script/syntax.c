@@ -11,7 +11,7 @@ enum {
     MAX_HEADER_WORDS = 16
 };
 
-static bool parse_time(Span word, uint64_t *time)
+bool parse_script_time(Span word, uint64_t *time)
 {
     if (!is_digit(span_first(word)) || !span_chop(&word, ":")) return false;
     size_t whole = 0;
@@ -41,7 +41,7 @@ static bool is_numeric_field(Span word)
     int32_t number = 0;
     uint64_t wide = 0;
     return parse_thread(word, &number, &number) || parse_cpu(word, &number) ||
-           span_to_u64(word, &wide) || parse_time(word, &wide);
+           span_to_u64(word, &wide) || parse_script_time(word, &wide);
 }
 
 static bool is_event(Span word)
@@ -169,7 +169,7 @@ bool parse_script_header(Span line, const ScriptShape *shape, ScriptHeader *head
     Span rest = line;
     for (size_t i = 0; i < MAX_HEADER_WORDS && rest.len; i++) {
         Span word = span_word(&rest);
-        if (span_last(word) == ':' && parse_time(word, &header->time)) {
+        if (span_last(word) == ':' && parse_script_time(word, &header->time)) {
             parse_task(span_between(line.at, word.at), shape, header);
             parse_after_time(rest, header);
             return true;
@@ -204,7 +204,7 @@ FrameLayout frame_layout(Span line)
     /* A command name may be a hexadecimal word, or several. */
     if (is_numeric_field(next) || (is_event(next) && !ends_with_dso(line))) return FRAME_NO;
     for (size_t i = 0; i < MAX_HEADER_WORDS / 2 && rest.len; i++)
-        if (parse_time(span_word(&rest), &address)) return FRAME_NO;
+        if (parse_script_time(span_word(&rest), &address)) return FRAME_NO;
     if (column >= CHAIN_COLUMN) return FRAME_CHAINED;
     return column == ADDRESS_WIDTH ? FRAME_ALONE : FRAME_MAYBE;
 }

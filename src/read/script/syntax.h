@@ -35,6 +35,8 @@ typedef enum {
 
 /* False for an empty line only: any text can be a command name. */
 bool parse_script_header(Span line, const ScriptShape *shape, ScriptHeader *header);
+/* "12.345678:" in nanoseconds. */
+bool parse_script_time(Span word, uint64_t *time);
 FrameLayout frame_layout(Span line);
 bool parse_script_frame(Span text, ScriptFrame *frame);
 /* Whether the text ends with a DSO in parentheses. */

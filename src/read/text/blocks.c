@@ -7,8 +7,10 @@ enum { BLOCK_BYTES = 256 << 10, MAX_HELPERS = 7, RING = 16, WAIT_NS = 30000000 }
 
 struct Blocks {
     Source *source;
-    const KnownLines *known;
-    Buf carried; /* the start of a line that the previous block cut */
+    KnownLines *known;
+    PatternFinder *find_pattern;
+    size_t retiring, retired_at; /* so many old tables go once so many blocks are taken */
+    Buf carried;                 /* the start of a line that the previous block cut */
     Block ring[RING];
     pthread_t helpers[MAX_HELPERS];
     unsigned jobs, helper_count;
@@ -36,30 +38,6 @@ static void fill(Blocks *blocks, Block *block)
     if (!block->last || block->overlong) buf_truncate(text, whole);
 }
 
-/* Lines go in batches, so that their slots come from memory together. */
-static void scan(const KnownLines *known, Block *block)
-{
-    enum { BATCH = 192 };
-    buf_room(&block->text, LINE_HASH_PADDING);
-    Span text = buf_span(&block->text);
-    size_t count = 0;
-    for (size_t at = 0; at < text.len;) {
-        KnownTable *table = known_table(known);
-        Id *ends = vec_reserve(block->ends, count + BATCH) + count;
-        Id *locations = vec_reserve(block->locations, count + BATCH) + count;
-        uint64_t hashes[BATCH];
-        size_t lines = known->hasher.many(text, at, BATCH, ends, hashes);
-        for (size_t i = 0; table && i < lines; i++)
-            __builtin_prefetch(&table->slots[hashes[i] & table->mask]);
-        /* A last line without its newline may be cut, which only its reader can judge. */
-        for (size_t i = 0; i < lines; at = ends[i++] + 1)
-            locations[i] =
-                table && ends[i] < text.len ? known_look_up(table, hashes[i], ends[i] - at) : NO_ID;
-        count += lines;
-    }
-    block->ends.len = block->locations.len = count;
-}
-
 /* Called, and returns, with the lock held. False if there is nothing to do just now. */
 static bool prepare_block(Blocks *blocks)
 {
@@ -75,7 +53,8 @@ static bool prepare_block(Blocks *blocks)
     blocks->ended |= block->last;
     pthread_cond_broadcast(&blocks->changed);
     pthread_mutex_unlock(&blocks->lock);
-    scan(blocks->known, block);
+    buf_room(&block->text, LINE_HASH_PADDING);
+    mark_lines(buf_span(&block->text), blocks->known, blocks->find_pattern, &block->lines);
 
     pthread_mutex_lock(&blocks->lock);
     block->ready = true;
@@ -111,11 +90,21 @@ static void wait_briefly(Blocks *blocks)
     progress_continue(blocks->source->progress);
 }
 
-Blocks *blocks_start(Source *source, const KnownLines *known, unsigned jobs)
+/* A block that is claimed after a table was outgrown never sees that table. */
+static void release_tables(Blocks *blocks)
+{
+    if (blocks->taken < blocks->retired_at) return;
+    known_release(blocks->known, blocks->retiring);
+    blocks->retiring = blocks->known->retired.len;
+    blocks->retired_at = blocks->claimed;
+}
+
+Blocks *blocks_start(Source *source, KnownLines *known, PatternFinder *find_pattern, unsigned jobs)
 {
     Blocks *blocks = mem_zeroed(1, sizeof *blocks);
     blocks->source = source;
     blocks->known = known;
+    blocks->find_pattern = find_pattern;
     blocks->jobs = jobs;
     pthread_mutex_init(&blocks->lock, NULL);
     pthread_cond_init(&blocks->changed, NULL);
@@ -133,6 +122,7 @@ const Block *blocks_next(Blocks *blocks)
         if (!prepare_block(blocks)) wait_briefly(blocks);
     block->ready = false;
     blocks->taken++;
+    release_tables(blocks);
     pthread_cond_broadcast(&blocks->changed);
     pthread_mutex_unlock(&blocks->lock);
     return block;
@@ -148,8 +138,7 @@ void blocks_stop(Blocks *blocks)
     for (unsigned i = 0; i < blocks->helper_count; i++) pthread_join(blocks->helpers[i], NULL);
     for (size_t i = 0; i < RING; i++) {
         buf_free(&blocks->ring[i].text);
-        vec_free(blocks->ring[i].ends);
-        vec_free(blocks->ring[i].locations);
+        marked_lines_free(&blocks->ring[i].lines);
     }
     buf_free(&blocks->carried);
     pthread_mutex_destroy(&blocks->lock);

@@ -1,26 +1,25 @@
-/* The parallel part of loading text. Helper threads read blocks of whole lines and mark the lines
- * that are known frames. One thread takes the blocks in order and does all the parsing, so the
- * result never depends on the number of threads. */
+/* The parallel part of loading text. Helper threads read blocks of whole lines and mark them. One
+ * thread takes the blocks in order and makes every decision, so the result never depends on the
+ * number of threads. */
 #ifndef TPROF_READ_TEXT_BLOCKS_H
 #define TPROF_READ_TEXT_BLOCKS_H
 
 #include "read/source.h"
-#include "read/text/known.h"
+#include "read/text/marks.h"
 
 enum { MAX_LINE_BYTES = 64 << 20 };
 
 typedef struct {
     Buf text;
-    IdVec ends;      /* of each line, before its newline */
-    IdVec locations; /* of each line, or NO_ID */
-    bool last;       /* nothing follows */
-    bool overlong;   /* the line after these is past the limit */
+    MarkedLines lines;
+    bool last;     /* nothing follows */
+    bool overlong; /* the line after these is past the limit */
     bool ready;
 } Block;
 
 typedef struct Blocks Blocks;
 
-Blocks *blocks_start(Source *source, const KnownLines *known, unsigned jobs);
+Blocks *blocks_start(Source *source, KnownLines *known, PatternFinder *find_pattern, unsigned jobs);
 /* The next block, valid until the next call. Not to be called after the last one. */
 const Block *blocks_next(Blocks *blocks);
 void blocks_stop(Blocks *blocks);

@@ -45,7 +45,8 @@ WIDE static inline uint64_t wide_one(Span line)
         _mm256_xor_si256(_mm512_castsi512_si256(state), _mm512_extracti64x4_epi64(state, 1));
     __m128i quarter =
         _mm_xor_si128(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    uint64_t hash = (uint64_t)(_mm_cvtsi128_si64(quarter) ^ _mm_extract_epi64(quarter, 1));
+    uint64_t hash =
+        (uint64_t)(_mm_cvtsi128_si64(quarter) ^ _mm_extract_epi64(quarter, 1)) + line.len;
     return MAX(hash, 1);
 }
 

@@ -4,10 +4,10 @@
 
 enum { MAX_QUEUED_BYTES = 8 << 20, KEPT_BUFFER = 4096 };
 
-void lines_start(Lines *lines, Source *source, unsigned jobs)
+void lines_start(Lines *lines, Source *source, PatternFinder *find_pattern, unsigned jobs)
 {
     *lines = (Lines){.known = {.hasher = line_hasher()}};
-    lines->blocks = blocks_start(source, &lines->known, jobs);
+    lines->blocks = blocks_start(source, &lines->known, find_pattern, jobs);
     lines->block = blocks_next(lines->blocks);
 }
 
@@ -21,7 +21,7 @@ void lines_stop(Lines *lines)
 
 static bool reach_line(Lines *lines)
 {
-    while (lines->next_in_block == lines->block->ends.len) {
+    while (lines->next_in_block == lines->block->lines.ends.len) {
         lines->overlong = lines->block->overlong;
         if (lines->block->last) return false;
         lines->block = blocks_next(lines->blocks);
@@ -55,13 +55,13 @@ static bool enqueue(Lines *lines)
     if (!reach_line(lines)) return false;
     const Block *block = lines->block;
     size_t index = lines->next_in_block++;
-    size_t start = index ? block->ends.at[index - 1] + 1 : 0;
+    size_t start = index ? block->lines.ends.at[index - 1] + 1 : 0;
     Line *line = new_slot(lines);
-    lines->repairs |=
-        cleanup_line(&lines->cleanup, (Span){block->text.at + start, block->ends.at[index] - start},
-                     &line->text);
+    lines->repairs |= cleanup_line(
+        &lines->cleanup, (Span){block->text.at + start, block->lines.ends.at[index] - start},
+        &line->text);
     line->number = ++lines->count;
-    line->unended = block->ends.at[index] == block->text.len;
+    line->unended = block->lines.ends.at[index] == block->text.len;
     line->split = false;
     lines->queued_bytes += line->text.len;
     return true;
@@ -117,16 +117,17 @@ void lines_split(Lines *lines, Span text)
     lines->repairs |= 1U << REPAIR_ONE_LINE;
 }
 
-void lines_take_known(Lines *lines, IdVec *locations)
+Marks lines_marks(Lines *lines)
 {
-    if (lines->first != lines->end || !reach_line(lines)) return;
-    const Id *known = lines->block->locations.at + lines->next_in_block;
-    size_t left = lines->block->locations.len - lines->next_in_block;
-    size_t count = 0;
-    while (count < left && known[count] != NO_ID) count++;
-    memcpy(vec_reserve(*locations, locations->len + count) + locations->len, known,
-           count * sizeof *known);
-    locations->len += count;
+    if (lines->first != lines->end || !reach_line(lines)) return (Marks){0};
+    const MarkedLines *marked = &lines->block->lines;
+    return (Marks){marked->marks.at + lines->next_in_block, marked->marks.at + marked->marks.len,
+                   marked->patterns.at};
+}
+
+void lines_pass(Lines *lines, const Marks *left)
+{
+    size_t count = (size_t)(left->next - lines->block->lines.marks.at) - lines->next_in_block;
     lines->next_in_block += count;
     lines->count += count;
     if (count) lines->cleanup = (CleanupState){0};

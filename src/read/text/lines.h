@@ -25,7 +25,7 @@ typedef struct {
     bool overlong; /* line `count` + 1 is past the limit */
 } Lines;
 
-void lines_start(Lines *lines, Source *source, unsigned jobs);
+void lines_start(Lines *lines, Source *source, PatternFinder *find_pattern, unsigned jobs);
 void lines_stop(Lines *lines);
 
 /* The line `ahead` of the current one; NULL past the end, or too far ahead. Valid until the next
@@ -38,7 +38,16 @@ void lines_drop(Lines *lines);
 void lines_join(Lines *lines, size_t count, Span text);
 /* Replaces the current line by the newline-separated lines of `text`. */
 void lines_split(Lines *lines, Span text);
-/* The fast path: takes the run of known frame lines that comes next, and adds their locations. */
-void lines_take_known(Lines *lines, IdVec *locations);
+
+/* The fast path: the marks of the lines that come next, up to the end of their block. There are
+ * none while lines are queued. */
+typedef struct {
+    const Id *next, *end;
+    const PatternLine *patterns;
+} Marks;
+
+Marks lines_marks(Lines *lines);
+/* Drops the lines that were taken by their marks alone. */
+void lines_pass(Lines *lines, const Marks *left);
 
 #endif

@@ -5,6 +5,7 @@
 #include "read/linetimes.h"
 #include "read/listing/listing.h"
 #include "read/report/report.h"
+#include "read/script/patterns.h"
 #include "read/script/script.h"
 #include "read/stack_counts.h"
 
@@ -56,7 +57,8 @@ void read_text(Reading *reading)
         return;
     }
     TextReading text = {.reading = reading, .builder = reading->builder, .readers = readers};
-    lines_start(&text.lines, source, (unsigned)MIN(reading->options->jobs, UINT8_MAX));
+    lines_start(&text.lines, source, script_find_pattern,
+                (unsigned)MIN(reading->options->jobs, UINT8_MAX));
     read_sections(&text);
     if (text.lines.overlong)
         reading_fail(reading, text.lines.count + 1, "the line is longer than the limit of %d MiB",

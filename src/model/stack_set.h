@@ -1,0 +1,46 @@
+/* The tree of stacks while it is being loaded. A new stack adds a chain of frames with consecutive
+ * ids, so a frame needs only its location, and only a chain needs a parent and a hash entry. */
+#ifndef TPROF_MODEL_STACK_SET_H
+#define TPROF_MODEL_STACK_SET_H
+
+#include "base/intern.h"
+#include "model/stacks.h"
+
+/* A stack that was added lately, outermost first. */
+typedef struct {
+    IdVec frames, locations;
+} RecentStack;
+
+enum { RECENT_STACKS = 16 };
+
+typedef struct {
+    Id first, parent;
+} Chain;
+
+typedef struct {
+    IdVec locations; /* per frame; marked where a chain starts */
+    VEC(Chain) chains;
+    HashIndex index; /* of each chain's first frame */
+    size_t indexed;  /* chains before this one can be found */
+    RecentStack recent[RECENT_STACKS];
+    uint32_t thread; /* whose stack comes next, if the reader knows: it picks the recent one */
+} StackSet;
+
+/* Adds the root, which is the empty stack. */
+void stack_set_init(StackSet *set, Id root_location);
+void stack_set_free(StackSet *set);
+size_t stack_set_bytes(const StackSet *set);
+
+/* Adds a frame that the caller knows to be new. */
+Id stacks_append(StackSet *set, Id parent, Id location);
+Id stacks_child(StackSet *set, Id parent, Id location);
+/* `locations` are innermost first. */
+Id stacks_intern(StackSet *set, const Id *locations, size_t count);
+Id stacks_parent(const StackSet *set, Id frame);
+Id stacks_location(const StackSet *set, Id frame);
+
+/* Lays the frames out in preorder, and frees the set. Returns each old id's new one, for the
+ * caller to free. */
+Id *stacks_order(StackSet *set, FrameVec *frames);
+
+#endif

@@ -1,0 +1,122 @@
+#include "read/script/quick.h"
+
+static bool expects_frames(const Script *script)
+{
+    return script->place == PLACE_INSIDE && script->chained &&
+           script->stack.frames.len <= MAX_STACK_DEPTH;
+}
+
+static void take_known_run(IdVec *frames, Marks *marks)
+{
+    const Id *first = marks->next;
+    while (marks->next < marks->end && *marks->next < MARK_PATTERN) marks->next++;
+    size_t count = (size_t)(marks->next - first);
+    memcpy(vec_reserve(*frames, frames->len + count) + frames->len, first, count * sizeof *first);
+    frames->len += count;
+}
+
+/* The line may have become known since its block was marked. */
+static bool take_frame(Script *script, const PatternLine *line, const ScriptPattern *pattern)
+{
+    if (!expects_frames(script)) return false;
+    Id location = known_look_up(known_table(&script->text->lines.known), line->hash);
+    if (location == NO_ID) {
+        if (!pattern) return false;
+        location = builder_location(script->text->builder, pattern_location(pattern, line));
+        script_remember(script, line->hash, location);
+    }
+    vec_push(script->stack.frames, location);
+    return true;
+}
+
+static bool take_pattern(Script *script, const PatternLine *line)
+{
+    const ScriptPattern *pattern = patterns_find(&script->patterns, line->pattern);
+    if (!pattern || pattern->context == NO_ID) return take_frame(script, line, pattern);
+    /* A comment may have named another host since. */
+    Reading *reading = script->text->reading;
+    if (reading->builder->profile->contexts.at[pattern->context].host != reading->capture.host)
+        return false;
+    script_start_sample(script, pattern->context, line->numbers[HEADER_TIME],
+                        line->numbers[HEADER_PERIOD]);
+    reading_continue(reading);
+    return true;
+}
+
+static bool take_empty(Script *script)
+{
+    if (script->unwrapper.style != WRAP_NONE) return false;
+    if (script->place != PLACE_BETWEEN) script->place = PLACE_AFTER;
+    return true;
+}
+
+static bool take_mark(Script *script, Marks *marks)
+{
+    Id mark = *marks->next;
+    if (mark < MARK_PATTERN && expects_frames(script)) {
+        take_known_run(&script->stack.frames, marks);
+        return script->stack.frames.len <= MAX_STACK_DEPTH;
+    }
+    bool taken = mark == MARK_EMPTY
+                     ? take_empty(script)
+                     : mark >= MARK_PATTERN && mark != MARK_OTHER &&
+                           take_pattern(script, &marks->patterns[mark - MARK_PATTERN]);
+    marks->next += taken;
+    return taken && script->stack.frames.len <= MAX_STACK_DEPTH && !script->text->reading->halted;
+}
+
+static void take_marked(Script *script)
+{
+    Lines *lines = &script->text->lines;
+    for (bool going = true; going;) {
+        Marks marks = lines_marks(lines);
+        if (marks.next == marks.end) return;
+        while (going && marks.next < marks.end) going = take_mark(script, &marks);
+        lines_pass(lines, &marks);
+    }
+}
+
+/* For lines that are known only once they are cleaned, or that were queued by a look ahead. */
+static bool take_known_line(Script *script)
+{
+    Lines *lines = &script->text->lines;
+    Span line = expects_frames(script) ? lines_text(lines, 0) : NO_SPAN;
+    Id known = line.len ? known_find(&lines->known, line) : NO_ID;
+    if (known == NO_ID) return false;
+    vec_push(script->stack.frames, known);
+    lines_drop(lines);
+    return true;
+}
+
+bool script_take_familiar(Script *script)
+{
+    Reading *reading = script->text->reading;
+    const IdVec *frames = &script->stack.frames;
+    do take_marked(script);
+    while (!reading->halted && take_known_line(script));
+    if (frames->len <= MAX_STACK_DEPTH) return !reading->halted;
+    return reading_check_depth(reading, frames->len,
+                               text_line_number(script->text) - (frames->len - MAX_STACK_DEPTH));
+}
+
+bool script_take_plain_line(Script *script)
+{
+    const Line *line = lines_peek(&script->text->lines, 0);
+    if (!line || line->unended || script->unwrapper.style != WRAP_NONE ||
+        span_first(buf_span(&line->text)) == '\t')
+        return false;
+    ScriptHeader header;
+    if (!parse_script_header(buf_span(&line->text), &script->shape, &header)) {
+        if (script->place != PLACE_BETWEEN) script->place = PLACE_AFTER;
+    } else if (header.time != UNKNOWN && header.tid != NO_NUMBER && header.event.len &&
+               (script->chained ? !span_trim(header.tail).len : ends_with_dso(header.tail))) {
+        script_open_sample(script, &header);
+        if (script->chained)
+            patterns_add_header(&script->patterns, buf_span(&line->text), &header,
+                                script->sample.context);
+    } else {
+        return false;
+    }
+    lines_drop(&script->text->lines);
+    return reading_continue(script->text->reading);
+}
