@@ -9,12 +9,13 @@ noinst_LIBRARIES = libtprof.a
 
 # Everything below the command line and the screen, which the tests link too.
 libtprof_a_SOURCES = \
-	src/base/arena.c src/base/arena.h src/base/buf.c src/base/buf.h src/base/bytes.h \
-	src/base/error.c src/base/error.h src/base/files.c src/base/files.h src/base/hash.h \
-	src/base/intern.c src/base/intern.h src/base/mem.c src/base/mem.h src/base/progress.c \
-	src/base/progress.h src/base/regex.c src/base/regex.h src/base/shorten.c \
-	src/base/shorten.h src/base/sort.c src/base/sort.h src/base/span.c src/base/span.h \
-	src/base/text.c src/base/text.h src/base/unpack.c src/base/unpack.h src/base/vec.h \
+	src/base/arena.c src/base/arena.h src/base/bits.c src/base/bits.h src/base/buf.c \
+	src/base/buf.h src/base/bytes.h src/base/error.c src/base/error.h src/base/files.c \
+	src/base/files.h src/base/hash.h src/base/intern.c src/base/intern.h src/base/mem.c \
+	src/base/mem.h src/base/progress.c src/base/progress.h src/base/regex.c src/base/regex.h \
+	src/base/shorten.c src/base/shorten.h src/base/sort.c src/base/sort.h src/base/span.c \
+	src/base/span.h src/base/text.c src/base/text.h src/base/unpack.c src/base/unpack.h \
+	src/base/vec.h \
 	src/binary/binary.c src/binary/binary.h src/binary/debug_info.c src/binary/debug_info.h \
 	src/binary/debug_sections.c src/binary/debug_sections.h src/binary/debuginfod.c \
 	src/binary/debuginfod.h src/binary/demangle.c src/binary/demangle.h \

@@ -262,14 +262,20 @@ Binary *finder_open(Finder *finder, const char *path, const char *build_id, cons
     return NULL;
 }
 
-void finder_free(Finder *finder)
+void finder_close_all(Finder *finder)
 {
     vec_each (opened, finder->opened) {
         if (!opened->binary) continue;
         unwind_forget(opened->binary);
         binary_close(opened->binary);
         free(opened->binary);
+        opened->binary = NULL;
     }
+}
+
+void finder_free(Finder *finder)
+{
+    finder_close_all(finder);
     vec_free(finder->opened);
     vec_free(finder->capture_dirs);
     strings_free(&finder->paths);

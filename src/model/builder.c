@@ -71,10 +71,28 @@ Id builder_module(Builder *builder, Module module)
                          offsetof(Module, seen_build_id), module);
 }
 
+static uint64_t hash_location(const Location *location)
+{
+    uint64_t code =
+        hash_pair(location->address, (uint64_t)location->function << 32 | location->module);
+    return hash_pair(code + location->offset, (uint64_t)location->file << 32 | location->line);
+}
+
+void builder_expect_location(const Builder *builder, const Location *location)
+{
+    index_expect(&builder->locations, hash_location(location));
+}
+
 Id builder_location(Builder *builder, Location location)
 {
-    return record_intern(&builder->locations, builder->profile->locations, sizeof location,
-                         location);
+    Profile *profile = builder->profile;
+    uint64_t hash = hash_location(&location);
+    HashProbe probe = index_probe(hash);
+    for (Id id = 0; (id = index_next(&builder->locations, &probe)) != NO_ID;)
+        if (memcmp(&profile->locations.at[id], &location, sizeof location) == 0) return id;
+    index_add(&builder->locations, hash, (Id)profile->locations.len);
+    vec_push(profile->locations, location);
+    return (Id)profile->locations.len - 1;
 }
 
 Id builder_plain_location(Builder *builder, Id function, FrameKind kind)

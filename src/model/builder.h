@@ -33,6 +33,8 @@ PRINTF_LIKE(2) void builder_note(Builder *builder, const char *format, ...);
 Id builder_function(Builder *builder, Function function);
 Id builder_module(Builder *builder, Module module);
 Id builder_location(Builder *builder, Location location);
+/* Starts fetching what builder_location() will need. */
+void builder_expect_location(const Builder *builder, const Location *location);
 /* A location that says no more than its function. */
 Id builder_plain_location(Builder *builder, Id function, FrameKind kind);
 Id builder_context(Builder *builder, Context context);

@@ -1,11 +1,12 @@
 #include "query/analysis.h"
 
-/* A selection takes 12 bytes per frame, so only a few are kept beyond those in use. */
+/* A selection takes up to 20 bytes per sample, so only a few are kept beyond those in use. */
 enum { SPARE_ENTRIES = 3 };
 
 struct Cached {
     Selection selection; /* or: */
     Tally tally;
+    float *sparks;
     const char *keys;
     Holds sides;
     size_t holders;
@@ -27,6 +28,7 @@ static void discard(Cached *cached)
 {
     selection_free(&cached->selection);
     tally_free(&cached->tally);
+    free(cached->sparks);
     holds_release(&cached->sides);
     free(cached);
 }
@@ -124,4 +126,14 @@ const Tally *analysis_tally(Analysis *analysis, const Scope *scope, const char *
         return &hold(analysis, fresh, holds)->tally;
     discard(fresh);
     return NULL;
+}
+
+const float *analysis_sparks(Analysis *analysis, const Tally *tally)
+{
+    Cached **cached = analysis->cache.at;
+    while (&(*cached)->tally != tally) cached++;
+    TimeRange range = scope_time(analysis->profile, &tally->sides[SIDE_CURRENT]->scope);
+    if (!(*cached)->sparks)
+        (*cached)->sparks = timeline_by_group(tally, buckets_over(range, SPARK_BUCKETS));
+    return (*cached)->sparks;
 }

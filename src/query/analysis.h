@@ -5,6 +5,9 @@
 
 #include "binary/sources.h"
 #include "query/figures.h"
+#include "query/timeline.h"
+
+enum { SPARK_BUCKETS = 16 };
 
 typedef struct Cached Cached;
 
@@ -31,6 +34,8 @@ bool analysis_sides(Analysis *analysis, const Scope *scope, Holds *holds,
 /* `keys` must outlive the analysis. Without `compare`, any baseline is left out. */
 const Tally *analysis_tally(Analysis *analysis, const Scope *scope, const char *keys, bool compare,
                             Holds *holds, Error *error);
+/* For each group of a tally that is held, its self over time. That is kept with the tally. */
+const float *analysis_sparks(Analysis *analysis, const Tally *tally);
 void holds_release(Holds *holds);
 
 #endif

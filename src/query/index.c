@@ -1,18 +1,25 @@
 #include "query/index.h"
 
+const Id *index_functions(ProfileIndex *index)
+{
+    const Profile *profile = index->profile;
+    if (index->functions) return index->functions;
+    index->functions = mem_resize(NULL, profile->locations.len, sizeof *index->functions);
+    for (Id id = 0; id < profile->locations.len; id++)
+        index->functions[id] = profile->locations.at[id].function;
+    return index->functions;
+}
+
 static void sort_frames(ProfileIndex *index)
 {
     const Profile *profile = index->profile;
-    Id *function_of = mem_resize(NULL, profile->locations.len, sizeof *function_of);
-    for (Id id = 0; id < profile->locations.len; id++)
-        function_of[id] = profile->locations.at[id].function;
+    const Id *function_of = index_functions(index);
     Id *first = index->first_frame = mem_zeroed(profile->functions.len + 2, sizeof *first);
     index->frames = mem_resize(NULL, profile->frames.len, sizeof *index->frames);
     vec_each (frame, profile->frames) first[function_of[frame->location] + 2]++;
     for (size_t i = 2; i < profile->functions.len + 2; i++) first[i] += first[i - 1];
     for (Id id = 0; id < profile->frames.len; id++)
         index->frames[first[function_of[profile->frames.at[id].location] + 1]++] = id;
-    free(function_of);
 }
 
 FrameList index_frames(ProfileIndex *index, Id function)
@@ -47,24 +54,22 @@ bool index_name_address(ProfileIndex *index, uint64_t address, Id *function, uin
     return true;
 }
 
-const Id *index_outermost(ProfileIndex *index, const bool *marked)
+Bits frames_within(const Profile *profile, const bool *marked)
 {
-    const FrameVec *frames = &index->profile->frames;
-    if (!index->scratch) index->scratch = mem_resize(NULL, frames->len, sizeof *index->scratch);
-    Id *outermost = index->scratch;
-    outermost[ROOT_FRAME] = ROOT_FRAME;
-    for (Id frame = 1; frame < frames->len;) {
-        Id found = marked[frames->at[frame].location] ? frame : ROOT_FRAME;
-        for (Id end = found ? frames->at[frame].end : frame + 1; frame < end; frame++)
-            outermost[frame] = found;
+    const FrameVec *frames = &profile->frames;
+    Bits within = bits_new(frames->len);
+    for (Id frame = 1; frame < frames->len; frame++) {
+        if (!marked[frames->at[frame].location]) continue;
+        bits_add_range(&within, frame, frames->at[frame].end);
+        frame = frames->at[frame].end - 1;
     }
-    return outermost;
+    return within;
 }
 
 void profile_index_free(ProfileIndex *index)
 {
     free(index->first_frame);
     free(index->frames);
-    free(index->scratch);
+    free(index->functions);
     vec_free(index->ranges);
 }

@@ -2,6 +2,7 @@
 #ifndef TPROF_QUERY_INDEX_H
 #define TPROF_QUERY_INDEX_H
 
+#include "base/bits.h"
 #include "base/progress.h"
 #include "model/profile.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     Id *first_frame, *frames; /* the frames of each function, in preorder */
     VEC(SeenRange) ranges;
     bool ranges_built;
-    Id *scratch; /* one per frame, for whoever runs a pass over them */
+    Id *functions; /* per location; a tenth of the size of the locations, so it stays in cache */
 } ProfileIndex;
 
 typedef struct {
@@ -24,13 +25,13 @@ typedef struct {
     size_t len;
 } FrameList;
 
+const Id *index_functions(ProfileIndex *index);
 FrameList index_frames(ProfileIndex *index, Id function);
 /* Names an address by the capture's own frames: it must lie between a function's start and a frame
  * of it. */
 bool index_name_address(ProfileIndex *index, uint64_t address, Id *function, uint64_t *offset);
-/* For each frame, the outermost frame at or above it whose location is marked, or ROOT_FRAME.
- * Valid until the next call. */
-const Id *index_outermost(ProfileIndex *index, const bool *marked);
+/* The frames at or beneath one whose location is marked. The caller frees them. */
+Bits frames_within(const Profile *profile, const bool *marked);
 void profile_index_free(ProfileIndex *index);
 
 #endif

@@ -93,10 +93,10 @@ void add_latencies(const Selection *selection, Arena *arena, Latencies *rows)
     bool by_stack = strcmp(event_label(profile, selection->scope.event), "off-cpu") == 0;
     VEC(Wait) waits = {0};
     vec_each (kept, selection->kept) {
-        Wait wait = {kept->weight, row_of(&grouper, kept, by_stack)};
+        Wait wait = {kept_weight(selection, kept), row_of(&grouper, kept, by_stack)};
         vec_push(waits, wait);
         rows->at[wait.row].count += kept_sample(selection, kept)->count;
-        rows->at[wait.row].total += kept->weight;
+        rows->at[wait.row].total += kept_weight(selection, kept);
     }
     /* Percentiles by nearest rank. They are unknown where a pack kept only sums. */
     vec_sort_by_key(waits);

@@ -11,20 +11,19 @@ Id selection_visible(const Selection *selection, Id frame)
     return frame;
 }
 
-bool *locations_matching(const Selection *selection, Regex *regex)
+bool *locations_matching(ProfileIndex *index, const Selection *selection, Regex *regex)
 {
     const Profile *profile = selection->profile;
-    uint8_t *verdicts = mem_zeroed(profile->functions.len, 1);
-    bool *marked = mem_zeroed(profile->locations.len, sizeof *marked);
-    for (Id id = 0; id < profile->locations.len; id++) {
-        Id function = profile->locations.at[id].function;
-        StrId name = profile->functions.at[function].name;
-        if (!verdicts[function])
-            verdicts[function] =
-                name && regex_matches(regex, profile_span(profile, name)) ? ACCEPTED : REJECTED;
-        marked[id] = verdicts[function] == ACCEPTED && !selection->hidden[id];
+    const Id *function_of = index_functions(index);
+    bool *matches = mem_zeroed(profile->functions.len, sizeof *matches);
+    bool *marked = mem_resize(NULL, profile->locations.len, sizeof *marked);
+    for (Id id = 0; id < profile->functions.len; id++) {
+        StrId name = profile->functions.at[id].name;
+        matches[id] = name && regex_matches(regex, profile_span(profile, name));
     }
-    free(verdicts);
+    for (Id id = 0; id < profile->locations.len; id++)
+        marked[id] = matches[function_of[id]] > selection->hidden[id];
+    free(matches);
     return marked;
 }
 
@@ -57,13 +56,16 @@ static bool take_samples(Selection *selection, Id event, Side side, Error *error
 {
     const Profile *profile = selection->profile;
     selection->samples = profile->samples.at;
+    if (selection->scope.weight)
+        selection->weights = mem_zeroed(profile->samples.len, sizeof *selection->weights);
+    vec_reserve(selection->kept, profile->samples.len);
     for (Id id = 0; id < profile->samples.len; id++) {
         const Sample *sample = &profile->samples.at[id];
         const Context *context = sample_context(profile, sample);
         if (context->event != event || context->side != side) continue;
-        Kept kept = {id, sample->stack,
-                     selection->scope.weight ? field_weight(selection, sample) : sample->weight};
-        if (add_known(selection->whole.weight, kept.weight) == UNKNOWN)
+        Kept kept = {id, sample->stack};
+        if (selection->weights) selection->weights[id] = field_weight(selection, sample);
+        if (add_known(selection->whole.weight, kept_weight(selection, &kept)) == UNKNOWN)
             return fail(error, STATUS_INPUT, "the values of %s overflow when added up",
                         selection->scope.weight);
         vec_push(selection->kept, kept);
@@ -80,36 +82,62 @@ static void take_paths(Selection *selection, Id event, Side side)
     Id stated_for = selection->scope.stated_for;
     const SampleVec *paths = stated_for ? &profile->stated_paths : &profile->self_paths;
     selection->samples = paths->at;
+    selection->weights = mem_zeroed(paths->len, sizeof *selection->weights);
     selection->whole.weight = (uint64_t)(100 * SHARE_PER_PERCENT);
     for (Id id = 0; id < paths->len; id++) {
         const ReportRow *row = &profile->report_rows.at[paths->at[id].payload];
         const Report *report = &profile->reports.at[row->report];
         if (report->event != event || report->side != side || report->factor == 0) continue;
         selection->has_graph |= report->has_graph;
+        selection->weights[id] = (uint64_t)((double)paths->at[id].weight * report->factor);
         if (!stated_for || row->function == stated_for)
-            vec_push(selection->kept,
-                     (Kept){id, paths->at[id].stack,
-                            (uint64_t)((double)paths->at[id].weight * report->factor)});
+            vec_push(selection->kept, (Kept){id, paths->at[id].stack});
     }
+}
+
+static void keep_touching(Selection *selection, const bool *marked, bool wanted)
+{
+    Bits within = frames_within(selection->profile, marked);
+    if (marked[NO_STACK_LOCATION]) bits_add(&within, ROOT_FRAME);
+    size_t count = 0;
+    vec_each (kept, selection->kept) {
+        selection->kept.at[count] = *kept;
+        count += bits_have(&within, kept->leaf) == wanted;
+    }
+    selection->kept.len = count;
+    bits_free(&within);
+}
+
+/* Moves each leaf up to the outermost marked frame above it. */
+static void prune(Selection *selection, const bool *marked)
+{
+    const FrameVec *frames = &selection->profile->frames;
+    Bits within = frames_within(selection->profile, marked);
+    Bits outermost = bits_new(frames->len);
+    IdVec by_rank = {0};
+    for (Id frame = 0; (frame = bits_next(&within, frame)) < frames->len;
+         frame = frames->at[frame].end) {
+        bits_add(&outermost, frame);
+        vec_push(by_rank, frame);
+    }
+    bits_count(&outermost);
+    vec_each (kept, selection->kept)
+        if (by_rank.len && bits_have(&within, kept->leaf))
+            kept->leaf = by_rank.at[bits_rank(&outermost, kept->leaf + 1) - 1];
+    vec_free(by_rank);
+    bits_free(&outermost);
+    bits_free(&within);
 }
 
 static void apply_pattern(ProfileIndex *index, Selection *selection, FilterKind kind, Regex *regex,
                           bool inverted)
 {
-    bool *marked = locations_matching(selection, regex);
+    bool *marked = locations_matching(index, selection, regex);
     selection->reshaped |= kind >= FILTER_HIDE || selection->has_graph;
     for (Id id = 1; kind == FILTER_HIDE && id < selection->profile->locations.len; id++)
         selection->hidden[id] |= marked[id];
-    const Id *outermost = kind == FILTER_HIDE ? NULL : index_outermost(index, marked);
-    size_t count = 0;
-    vec_each (kept, selection->kept) {
-        Id found = outermost ? outermost[kept->leaf] : ROOT_FRAME;
-        bool matches = found || (kept->leaf == ROOT_FRAME && marked[NO_STACK_LOCATION]);
-        if (kind == FILTER_PRUNE && found) kept->leaf = found;
-        if (kind >= FILTER_HIDE || matches == ((kind == FILTER_FOCUS) != inverted))
-            selection->kept.at[count++] = *kept;
-    }
-    selection->kept.len = count;
+    if (kind == FILTER_PRUNE) prune(selection, marked);
+    if (kind < FILTER_HIDE) keep_touching(selection, marked, (kind == FILTER_FOCUS) != inverted);
     free(marked);
 }
 
@@ -117,6 +145,7 @@ static void apply_where(ProfileIndex *index, Selection *selection, const Where *
                         bool inverted)
 {
     const Profile *profile = selection->profile;
+    const Id *function_of = index_functions(index);
     bool by_payload = where->key.kind == KEY_FIELD && !selection_is_report(selection);
     uint8_t *verdicts = mem_zeroed(key_is_of_function(where->key) ? profile->functions.len
                                    : by_payload                   ? profile->strings.spans.len
@@ -130,7 +159,7 @@ static void apply_where(ProfileIndex *index, Selection *selection, const Where *
         const Sample *sample = kept_sample(selection, kept);
         Id function =
             key_is_of_function(where->key)
-                ? frame_location(profile, selection_visible(selection, kept->leaf))->function
+                ? function_of[profile->frames.at[selection_visible(selection, kept->leaf)].location]
                 : NO_ID;
         uint8_t *verdict = &verdicts[function != NO_ID ? function
                                      : by_payload      ? sample->payload
@@ -215,20 +244,55 @@ static bool apply_filters(ProfileIndex *index, Selection *selection, Error *erro
            apply_time(selection, scope->against, false, error);
 }
 
+static void mark_leaves(Selection *selection)
+{
+    selection->leaves = bits_new(selection->profile->frames.len);
+    vec_each (kept, selection->kept) bits_add(&selection->leaves, kept->leaf);
+}
+
+/* Moves each leaf up to a frame that is not hidden. In preorder, so that the way up is in cache and
+ * no long run of hidden frames is climbed twice. */
+static void skip_hidden(Selection *selection)
+{
+    const Frame *frames = selection->profile->frames.at;
+    mark_leaves(selection);
+    Id *visible = mem_resize(NULL, bits_count(&selection->leaves), sizeof *visible);
+    Id rank = 0;
+    Id previous = ROOT_FRAME;
+    Id above = ROOT_FRAME; /* all frames beneath it, down to the previous leaf, are hidden */
+    bits_each (leaf, &selection->leaves) {
+        Id frame = leaf;
+        while (selection->hidden[frames[frame].location])
+            frame = frame > above && frame <= previous ? above : frames[frame].parent;
+        above = visible[rank++] = frame;
+        previous = leaf;
+    }
+    vec_each (kept, selection->kept)
+        kept->leaf = visible[bits_rank(&selection->leaves, kept->leaf)];
+    free(visible);
+    bits_free(&selection->leaves);
+}
+
+static void settle_leaves(Selection *selection)
+{
+    size_t locations = selection->profile->locations.len;
+    if (selection->scope.unshaped) {
+        memset(selection->hidden, 0, locations);
+        vec_each (kept, selection->kept) kept->leaf = kept_sample(selection, kept)->stack;
+    }
+    if (memchr(selection->hidden, true, locations)) skip_hidden(selection);
+    mark_leaves(selection);
+}
+
 static void add_up(Selection *selection)
 {
-    const Profile *profile = selection->profile;
-    size_t count = profile->frames.len;
+    size_t count = bits_count(&selection->leaves);
     uint64_t *weights = selection->weight_before = mem_zeroed(count + 1, sizeof *weights);
     uint32_t *counts = selection->count_before = mem_zeroed(count + 1, sizeof *counts);
-    if (selection->scope.unshaped) memset(selection->hidden, 0, profile->locations.len);
     vec_each (kept, selection->kept) {
-        const Sample *sample = kept_sample(selection, kept);
-        if (selection->reshaped)
-            kept->leaf = selection->scope.unshaped ? sample->stack
-                                                   : selection_visible(selection, kept->leaf);
-        weights[kept->leaf + 1] += kept->weight;
-        counts[kept->leaf + 1] += sample->count;
+        Id rank = bits_rank(&selection->leaves, kept->leaf);
+        weights[rank + 1] += kept_weight(selection, kept);
+        counts[rank + 1] += kept_sample(selection, kept)->count;
     }
     for (size_t i = 1; i <= count; i++) {
         weights[i] += weights[i - 1];
@@ -257,6 +321,7 @@ bool selection_make(ProfileIndex *index, const Scope *scope, Selection *selectio
     if (selection_is_report(selection)) take_paths(selection, event, side);
     else if (!take_samples(selection, event, side, error)) return false;
     if (!apply_filters(index, selection, error)) return false;
+    settle_leaves(selection);
     add_up(selection);
     return true;
 }
@@ -265,6 +330,8 @@ void selection_free(Selection *selection)
 {
     vec_free(selection->kept);
     free(selection->hidden);
+    free(selection->weights);
+    bits_free(&selection->leaves);
     free(selection->weight_before);
     free(selection->count_before);
 }

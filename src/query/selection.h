@@ -21,7 +21,6 @@ static inline bool amount_any(Amount amount) { return amount.weight || amount.co
 typedef struct {
     Id sample;
     Id leaf; /* the innermost frame that the filters leave */
-    uint64_t weight;
 } Kept;
 
 typedef struct {
@@ -29,6 +28,7 @@ typedef struct {
     Scope scope;
     const EventTotals *totals;
     const Sample *samples; /* a report's paths stand in for them; their weights are shares */
+    uint64_t *weights;     /* per sample, where they are not its own; or NULL */
     VEC(Kept) kept;
     bool *hidden;  /* per location */
     bool reshaped; /* stacks were changed or split, so what a report states per row no longer holds
@@ -37,7 +37,8 @@ typedef struct {
     bool has_graph;
     size_t unweighed; /* samples without the field that weighs them */
     Amount whole, sum;
-    uint64_t *weight_before; /* per frame: the sum over all frames before it */
+    Bits leaves;             /* the frames that kept samples end in */
+    uint64_t *weight_before; /* by rank among the leaves: the sum over those before it */
     uint32_t *count_before;
 } Selection;
 
@@ -49,20 +50,32 @@ static inline const Sample *kept_sample(const Selection *selection, const Kept *
 {
     return &selection->samples[kept->sample];
 }
+static inline uint64_t kept_weight(const Selection *selection, const Kept *kept)
+{
+    return selection->weights ? selection->weights[kept->sample]
+                              : kept_sample(selection, kept)->weight;
+}
 static inline Amount kept_amount(const Selection *selection, const Kept *kept)
 {
-    return (Amount){kept->weight, kept_sample(selection, kept)->count};
+    return (Amount){kept_weight(selection, kept), kept_sample(selection, kept)->count};
 }
 static inline bool selection_is_report(const Selection *selection)
 {
     return selection->totals->basis == BASIS_REPORT;
 }
 
-/* What ends in the frames from `first` up to `end`. */
-static inline Amount selection_between(const Selection *selection, Id first, Id end)
+/* What ends in the leaves from rank `first` up to `end`. */
+static inline Amount selection_ranks(const Selection *selection, Id first, Id end)
 {
     return (Amount){selection->weight_before[end] - selection->weight_before[first],
                     selection->count_before[end] - selection->count_before[first]};
+}
+
+/* What ends in the frames from `first` up to `end`. */
+static inline Amount selection_between(const Selection *selection, Id first, Id end)
+{
+    return selection_ranks(selection, bits_rank(&selection->leaves, first),
+                           bits_rank(&selection->leaves, end));
 }
 
 static inline Amount selection_self(const Selection *selection, Id frame)
@@ -82,7 +95,7 @@ double selection_share(const Selection *selection, uint64_t weight, bool relativ
 uint64_t selection_weight(const Selection *selection, uint64_t weight);
 uint64_t selection_count(const Selection *selection, uint64_t count);
 /* Per location, whether its function's name matches. The caller frees that. */
-bool *locations_matching(const Selection *selection, Regex *regex);
+bool *locations_matching(ProfileIndex *index, const Selection *selection, Regex *regex);
 /* What has a marked location anywhere on its stack. */
 Amount selection_touching(const Selection *selection, const bool *marked);
 

@@ -68,6 +68,38 @@ static Id party_of(Parties *parties, const Sample *sample)
     return party;
 }
 
+/* The function of each leaf, by rank. */
+static Id *leaf_functions(ProfileIndex *index, const Selection *selection)
+{
+    const Id *function_of = index_functions(index);
+    const Bits *leaves = &selection->leaves;
+    Id *functions = mem_resize(NULL, bits_rank(leaves, leaves->limit), sizeof *functions);
+    Id rank = 0;
+    bits_each (leaf, leaves)
+        functions[rank++] = function_of[index->profile->frames.at[leaf].location];
+    return functions;
+}
+
+/* Where only functions are told apart, the sums per leaf spare a pass over the samples. */
+static Id *add_self_by_leaf(Parties *parties, Side side)
+{
+    Tally *tally = parties->tally;
+    const Selection *selection = tally->sides[side];
+    Id count = bits_rank(&selection->leaves, selection->leaves.limit);
+    Id *of_function = mem_zeroed(selection->profile->functions.len, sizeof *of_function);
+    Id *groups = leaf_functions(parties->index, selection);
+    if (count) party_of(parties, kept_sample(selection, selection->kept.at));
+    for (Id rank = 0; rank < count; rank++) {
+        Id *group = &of_function[groups[rank]];
+        if (!*group) *group = tally_group(tally, tally->stand_in[groups[rank]], 0) + 1;
+        groups[rank] = *group - 1;
+        amount_add(&tally->groups.at[*group - 1].self[side],
+                   selection_ranks(selection, rank, rank + 1));
+    }
+    free(of_function);
+    return groups;
+}
+
 static Id *add_self(Parties *parties, Side side)
 {
     Tally *tally = parties->tally;
@@ -75,7 +107,8 @@ static Id *add_self(Parties *parties, Side side)
     const Profile *profile = selection->profile;
     bool by_field = grouping_has(&tally->grouping, KEY_FIELD);
     Id *of_context = mem_zeroed(profile->contexts.len, sizeof *of_context);
-    Id *of_location = mem_zeroed(profile->locations.len, sizeof *of_location);
+    Id *of_function = mem_zeroed(profile->functions.len, sizeof *of_function);
+    Id *leaves = tally->by_function ? leaf_functions(parties->index, selection) : NULL;
     Id *groups = mem_zeroed(selection->kept.len, sizeof *groups);
     for (size_t i = 0; i < selection->kept.len &&
                        (i % CHECK_EVERY || progress_continue(parties->index->progress));
@@ -84,28 +117,27 @@ static Id *add_self(Parties *parties, Side side)
         const Sample *sample = kept_sample(selection, kept);
         Id *party = &of_context[sample->context];
         if (!*party || by_field) *party = party_of(parties, sample) + 1;
-        Id location = tally->by_function ? profile->frames.at[kept->leaf].location : 0;
-        Id *last = &of_location[location];
+        Id function = leaves ? leaves[bits_rank(&selection->leaves, kept->leaf)] : 0;
+        Id *last = &of_function[function];
         if (!*last || tally->groups.at[*last - 1].party != *party - 1)
-            *last = tally_group(tally, tally->stand_in[profile->locations.at[location].function],
-                                *party - 1) +
-                    1;
+            *last = tally_group(tally, tally->stand_in[function], *party - 1) + 1;
         groups[i] = *last - 1;
         amount_add(&tally->groups.at[groups[i]].self[side], kept_amount(selection, kept));
     }
     free(of_context);
-    free(of_location);
+    free(of_function);
+    free(leaves);
     return groups;
 }
 
 /* Per location, its function's stand-in; NO_ID where it is hidden. */
-static Id *location_keys(const Tally *tally, const Selection *selection)
+static Id *location_keys(ProfileIndex *index, const Tally *tally, const Selection *selection)
 {
+    const Id *function_of = index_functions(index);
     const Profile *profile = selection->profile;
     Id *keys = mem_resize(NULL, profile->locations.len, sizeof *keys);
     for (Id id = 0; id < profile->locations.len; id++)
-        keys[id] =
-            selection->hidden[id] ? NO_ID : tally->stand_in[profile->locations.at[id].function];
+        keys[id] = selection->hidden[id] ? NO_ID : tally->stand_in[function_of[id]];
     return keys;
 }
 
@@ -299,9 +331,9 @@ static void add_summaries(ProfileIndex *index, Tally *tally)
 static Id *add_side(Parties *parties, Side side)
 {
     Tally *tally = parties->tally;
-    Id *groups = add_self(parties, side);
+    Id *groups = tally->by_leaf ? add_self_by_leaf(parties, side) : add_self(parties, side);
     if (!progress_continue(parties->index->progress)) return groups;
-    Id *keys = location_keys(tally, tally->sides[side]);
+    Id *keys = location_keys(parties->index, tally, tally->sides[side]);
     if (tally->by_function && tally->by_party) add_party_totals(tally, side, keys, groups);
     else if (tally->by_function) add_totals(tally, side, keys);
     else
@@ -316,6 +348,8 @@ bool tally_make(ProfileIndex *index, const Selection *const sides[SIDE_COUNT],
     *tally = (Tally){.grouping = *grouping, .sides = {sides[0], sides[1]}};
     for (size_t i = 0; i < grouping->count; i++)
         *(key_is_of_function(grouping->keys[i]) ? &tally->by_function : &tally->by_party) = true;
+    tally->by_leaf = !tally->by_party && !selection_is_report(sides[SIDE_CURRENT]) &&
+                     !(sides[SIDE_BASELINE] && selection_is_report(sides[SIDE_BASELINE]));
     choose_stand_ins(index->profile, tally);
     if (sides[SIDE_CURRENT]->totals->basis < BASIS_REPORT) {
         add_summaries(index, tally);
@@ -327,7 +361,7 @@ bool tally_make(ProfileIndex *index, const Selection *const sides[SIDE_COUNT],
     bool finished = progress_check(index->progress, 0, error);
     for (Side side = 0; finished && side < SIDE_COUNT; side++)
         if (sides[side] && selection_is_report(sides[side])) add_stated(tally, side, groups[side]);
-    tally->group_of_kept = groups[SIDE_CURRENT];
+    tally->self_groups = groups[SIDE_CURRENT];
     free(groups[SIDE_BASELINE]);
     vec_free(parties.values);
     index_free(&parties.parties);
@@ -340,7 +374,7 @@ void tally_free(Tally *tally)
 {
     vec_free(tally->groups);
     vec_free(tally->parties);
-    free(tally->group_of_kept);
+    free(tally->self_groups);
     free(tally->stand_in);
     free(tally->stated[SIDE_CURRENT]);
     free(tally->stated[SIDE_BASELINE]);
@@ -365,17 +399,20 @@ static Amount matched_total(ProfileIndex *index, const Tally *tally, const bool 
 {
     const Selection *selection = tally->sides[SIDE_CURRENT];
     const Profile *profile = index->profile;
-    bool *marked = mem_zeroed(profile->locations.len, sizeof *marked);
+    const Id *function_of = index_functions(index);
+    bool *marked = mem_resize(NULL, profile->locations.len, sizeof *marked);
     for (Id id = 0; id < profile->locations.len; id++)
-        marked[id] = !selection->hidden[id] &&
-                     functions[tally->stand_in[profile->locations.at[id].function]];
+        marked[id] = functions[tally->stand_in[function_of[id]]] > selection->hidden[id];
     Amount total = tally->by_party ? (Amount){0} : selection_touching(selection, marked);
-    const Id *outermost = tally->by_party ? index_outermost(index, marked) : NULL;
-    for (size_t i = 0; outermost && i < selection->kept.len; i++) {
-        const Group *group = &tally->groups.at[tally->group_of_kept[i]];
-        if (parties[group->party] || functions[group->function] ||
-            outermost[selection->kept.at[i].leaf])
-            amount_add(&total, kept_amount(selection, &selection->kept.at[i]));
+    if (tally->by_party) {
+        Bits within = frames_within(profile, marked);
+        vec_each (kept, selection->kept) {
+            const Group *group = &tally->groups.at[tally_group_of(tally, kept)];
+            if (parties[group->party] || functions[group->function] ||
+                bits_have(&within, kept->leaf))
+                amount_add(&total, kept_amount(selection, kept));
+        }
+        bits_free(&within);
     }
     free(marked);
     return total;

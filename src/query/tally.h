@@ -23,7 +23,8 @@ typedef struct {
     const Selection *sides[SIDE_COUNT]; /* the baseline may be NULL */
     VEC(Group) groups;
     VEC(const Sample *) parties; /* a sample of each */
-    Id *group_of_kept;           /* the group that each current sample's self went to */
+    bool by_leaf;                /* a sample's group follows from its leaf alone */
+    Id *self_groups;             /* per current leaf if so, else per kept sample */
     Id *stand_in;                /* per function */
     Stated *stated[SIDE_COUNT];  /* per group, or NULL */
     HashIndex index;
@@ -35,6 +36,14 @@ bool tally_make(ProfileIndex *index, const Selection *const sides[SIDE_COUNT],
 /* The group for a function's stand-in and a party, which is added if it is new. */
 Id tally_group(Tally *tally, Id function, Id party);
 void tally_free(Tally *tally);
+
+/* The group that a current sample's self went to. */
+static inline Id tally_group_of(const Tally *tally, const Kept *kept)
+{
+    const Selection *selection = tally->sides[SIDE_CURRENT];
+    return tally->self_groups[tally->by_leaf ? bits_rank(&selection->leaves, kept->leaf)
+                                             : (Id)(kept - selection->kept.at)];
+}
 
 /* Per group, whether any of its keys matches; and what the matches have together, each sample
  * counted once. The caller frees the flags. */

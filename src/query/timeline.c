@@ -7,27 +7,27 @@ Buckets buckets_over(TimeRange range, size_t count)
     return (Buckets){range.from, (range.to - range.from) / count + 1, count};
 }
 
-static float *fill(const Selection *selection, const Id *row_of_kept, size_t rows, Buckets buckets)
+static float *fill(const Selection *selection, const Tally *tally, Buckets buckets)
 {
+    size_t rows = tally ? tally->groups.len : 1;
     float *values = mem_zeroed(rows * buckets.count, sizeof *values);
-    for (size_t i = 0; i < selection->kept.len; i++) {
-        const Kept *kept = &selection->kept.at[i];
+    vec_each (kept, selection->kept) {
         uint64_t bucket = (kept_sample(selection, kept)->time - buckets.start) / buckets.step;
         if (bucket < buckets.count)
-            values[(row_of_kept ? row_of_kept[i] : 0) * buckets.count + bucket] +=
-                (float)kept->weight;
+            values[(tally ? tally_group_of(tally, kept) : 0) * buckets.count + bucket] +=
+                (float)kept_weight(selection, kept);
     }
     return values;
 }
 
 float *timeline_by_group(const Tally *tally, Buckets buckets)
 {
-    return fill(tally->sides[SIDE_CURRENT], tally->group_of_kept, tally->groups.len, buckets);
+    return fill(tally->sides[SIDE_CURRENT], tally, buckets);
 }
 
 float *timeline_of_all(const Selection *selection, Buckets buckets)
 {
-    return fill(selection, NULL, 1, buckets);
+    return fill(selection, NULL, buckets);
 }
 
 typedef VEC(uint64_t) Times;

@@ -5,14 +5,10 @@
 #include "query/selection.h"
 
 typedef struct {
-    Id frame;
-    Amount amounts[SIDE_COUNT];
-} Member;
-
-typedef struct {
     Id function; /* NO_ID at the root of a whole profile */
     Amount total[SIDE_COUNT];
-    VEC(Member) members;
+    IdVec frames;
+    VEC(Amount) amounts; /* in a caller tree: what came up to each frame, per side */
 } TreeNode;
 
 typedef VEC(TreeNode) TreeNodes;
@@ -23,7 +19,7 @@ typedef struct {
     bool upward;                        /* children are callers */
     bool collapse;                      /* a function that calls itself is one node */
     Id *slots;                          /* per function, while children are gathered */
-    Id *leads;                          /* per frame, towards the nearest match */
+    Bits marks; /* the matching frames; in a caller tree, those beneath them too */
 } Tree;
 
 /* The root of the whole profile, or of some functions: their outermost frames for a callee tree,
@@ -37,6 +33,7 @@ void tree_remainder(const TreeNode *node, const TreeNodes *children, Amount rema
 /* Prepares tree_leads_to_mark() for these locations. */
 void tree_mark(Tree *tree, const bool *marked);
 bool tree_leads_to_mark(const Tree *tree, const TreeNode *node);
+void tree_node_free(TreeNode *node);
 void tree_nodes_free(TreeNodes *nodes);
 void tree_free(Tree *tree);
 

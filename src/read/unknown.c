@@ -179,6 +179,8 @@ void name_unknown_frames(Reading *reading, size_t first)
     for (Id module = 0; module < count; module++) {
         if (modules[module].unknown.len)
             name_frames(reading, &modules[module], profile->modules.at[module]);
+        /* Only another capture would want the same file soon. */
+        if (!reading->options->several) finder_close_all(reading->options->finder);
         vec_free(modules[module].unknown);
         vec_free(modules[module].witnesses);
     }

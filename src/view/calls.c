@@ -36,10 +36,10 @@ static bool mark_matches(Table *table, Calls *calls, Error *error)
     const Selection *selection = calls->tree.sides[SIDE_CURRENT];
     Regex *regex = regex_compile(table->spec.match, error);
     if (!regex) return false;
-    bool *marked = locations_matching(selection, regex);
+    bool *marked = locations_matching(calls->tree.index, selection, regex);
+    const Id *function_of = index_functions(calls->tree.index);
     calls->marked = mem_zeroed(profile->functions.len, sizeof *calls->marked);
-    for (Id id = 0; id < profile->locations.len; id++)
-        calls->marked[profile->locations.at[id].function] |= marked[id];
+    for (Id id = 0; id < profile->locations.len; id++) calls->marked[function_of[id]] |= marked[id];
     table_set_matches(table, NOT_FOUND, NAN,
                       selection_share(selection, selection_touching(selection, marked).weight,
                                       table->spec.relative));

@@ -53,19 +53,21 @@ static void zoom_in(Table *table, TreeNode *node)
     table->start_row = table->rows.len - 1;
 }
 
-static void add_boxes(Table *table, const TreeNode *root)
+static bool add_boxes(Table *table, const TreeNode *root, Error *error)
 {
     Tree *tree = &((Calls *)table->data)->tree;
     double whole = (double)root->total[SIDE_CURRENT].weight;
     VEC(Level) levels = {0};
     vec_push(levels, (Level){tree_children(tree, root), 0, key_as_parent(&vec_last(table->rows)),
                              vec_last(table->rows).depth + 1, 0});
+    bool going = true;
     while (levels.len) {
+        going = going && progress_check(tree->index->progress, 0, error);
         Level *level = &vec_last(levels);
         const TreeNode *node =
             level->next < level->nodes.len ? &level->nodes.at[level->next++] : NULL;
         double width = node ? (double)node->total[SIDE_CURRENT].weight / whole : 0;
-        if (!node || !(width >= NARROWEST) ||
+        if (!going || !node || !(width >= NARROWEST) ||
             (table->spec.depth && level->depth > table->spec.depth)) {
             tree_nodes_free(&levels.at[--levels.len].nodes);
             continue;
@@ -79,6 +81,7 @@ static void add_boxes(Table *table, const TreeNode *root)
         vec_push(levels, below);
     }
     vec_free(levels);
+    return going;
 }
 
 static bool flame_build(Table *table, Error *error)
@@ -91,12 +94,11 @@ static bool flame_build(Table *table, Error *error)
     if (!event_totals(table->profile, table->event)->has_stacks)
         return table_empty(table, NO_STACKS);
     TreeNode root = tree_root(&calls->tree, NULL);
-    if (root.total[SIDE_CURRENT].weight) {
-        zoom_in(table, &root);
-        add_boxes(table, &root);
-    }
-    vec_free(root.members);
-    return true;
+    bool any = root.total[SIDE_CURRENT].weight > 0;
+    if (any) zoom_in(table, &root);
+    bool built = !any || add_boxes(table, &root, error);
+    tree_node_free(&root);
+    return built;
 }
 
 static bool flame_drill(Table *table, const Row *row, Spec *next, uint64_t *key)

@@ -26,11 +26,11 @@ enum {
     BLAME,
     FIRST_KEY
 };
-enum { SPARK_BUCKETS = 16, SPARK_FROM_WIDTH = 110 };
+enum { SPARK_FROM_WIDTH = 110 };
 
 typedef struct {
     const Tally *tally;
-    float *sparks;
+    const float *sparks;
 } Overhead;
 
 static Cell key_cell(Table *table, const Group *group, Key key)
@@ -160,8 +160,8 @@ static void add_overhead_columns(Table *table, Overhead *overhead)
     };
     table_add_columns(table, figures);
     TimeRange range = scope_time(table->profile, &table->spec.scope);
-    if (table->spec.width >= SPARK_FROM_WIDTH && range.from < range.to && tally->group_of_kept) {
-        overhead->sparks = timeline_by_group(tally, buckets_over(range, SPARK_BUCKETS));
+    if (table->spec.width >= SPARK_FROM_WIDTH && range.from < range.to && tally->self_groups) {
+        overhead->sparks = analysis_sparks(&table->session->analysis, tally);
         vec_push(table->columns, (Column){NULL, "Self over time", STYLE_SPARK, SPARK, .spare = 5});
     }
     add_key_columns(table, &tally->grouping);
@@ -302,6 +302,4 @@ static bool overhead_drill(Table *table, const Row *row, Spec *next, uint64_t *k
     return overhead_narrow(table, row, &next->scope);
 }
 
-static void overhead_release(Table *table) { free(((Overhead *)table->data)->sparks); }
-
-const View overhead_view = {overhead_build, overhead_cell, overhead_drill, NULL, overhead_release};
+const View overhead_view = {overhead_build, overhead_cell, overhead_drill};

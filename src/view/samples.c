@@ -29,7 +29,7 @@ static Cell samples_cell(Table *table, const Row *row, int id)
     case CPU: return number_cell(context->cpu);
     case HOST: return text_cell(profile_text(profile, context->host));
     case COUNT: return count_cell(selection_count(selection, sample->count));
-    case WEIGHT: return count_cell(kept->weight);
+    case WEIGHT: return count_cell(kept_weight(selection, kept));
     case SYMBOL: return text_cell(function_name(profile, row->function));
     case DSO: return text_cell(function_dso(profile, row->function));
     case STACK: add_folded_stack(selection, kept->leaf, &table->scratch); break;
@@ -72,12 +72,13 @@ static bool samples_build(Table *table, Error *error)
     const Selection *selection = table_data(table, Samples)->selection = table_select(table, error);
     if (!selection) return false;
     vec_reserve(table->rows, selection->kept.len);
+    const Id *function_of = index_functions(&table->session->analysis.index);
     for (Id id = 0; id < selection->kept.len; id++) {
         const Kept *kept = &selection->kept.at[id];
         vec_push(table->rows,
                  (Row){.key = kept_sample(selection, kept)->time,
                        .item = id,
-                       .function = frame_location(table->profile, kept->leaf)->function});
+                       .function = function_of[table->profile->frames.at[kept->leaf].location]});
     }
     vec_sort_by_key(table->rows);
     vec_each (row, table->rows) row->key = (uint64_t)selection->kept.at[row->item].sample + 1;

@@ -147,7 +147,7 @@ static void add_heat_map(Table *table, TimeRange range, size_t room)
     double *weights = mem_zeroed(rows, sizeof *weights);
     vec_each (kept, timeline->selection->kept) {
         uint64_t row = (kept_sample(timeline->selection, kept)->time - range.from) / span;
-        if (row < rows) weights[row] += (double)kept->weight;
+        if (row < rows) weights[row] += (double)kept_weight(timeline->selection, kept);
     }
     add_heading(table,
                 table_text(table, "Heat map: %s a row, %s a cell", duration_text((double)span).text,

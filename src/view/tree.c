@@ -6,7 +6,6 @@
 
 /* Opening everything, or the way to each match, stops at nodes below this share. */
 #define LEAST_OPENED 0.0005F
-enum { CHECK_EVERY = 256 };
 
 typedef struct {
     TreeNodes nodes;
@@ -104,8 +103,7 @@ static bool add_nodes(Table *table, const TreeNode *root, Error *error)
         if (going && table->rows.len <= limit && vec_last(levels).next < vec_last(levels).nodes.len)
             add_node(table, &levels);
         else tree_nodes_free(&levels.at[--levels.len].nodes);
-        going = going && (table->rows.len % CHECK_EVERY ||
-                          progress_check(table->session->analysis.index.progress, 0, error));
+        going = going && progress_check(table->session->analysis.index.progress, 0, error);
     }
     vec_free(levels);
     if (folds) folds->follow_hot = false;
@@ -171,7 +169,7 @@ static bool build_tree(Table *table, bool upward, bool of_function, Error *error
         add_nodes(table, &root, error) && (spec->interactive || table_match(table, true, error));
     if (!table->rows.len && !spec->match && amount_any(root.total[SIDE_CURRENT]))
         table_empty(table, "It is the outermost frame of its stacks");
-    vec_free(root.members);
+    tree_node_free(&root);
     vec_free(functions);
     return built;
 }

@@ -29,8 +29,23 @@ static bool take_frame(Script *script, const PatternLine *line, const ScriptPatt
     return true;
 }
 
-static bool take_pattern(Script *script, const PatternLine *line)
+/* A new frame goes into two large tables, whose slots are fetched some lines ahead. */
+static void expect_pattern(const Script *script, const PatternLine *line)
 {
+    const ScriptPattern *pattern = patterns_find(&script->patterns, line->pattern);
+    if (pattern && pattern->context != NO_ID) return;
+    known_expect(known_table(&script->text->lines.known), line->hash);
+    if (!pattern) return;
+    Location location = pattern_location(pattern, line);
+    builder_expect_location(script->text->builder, &location);
+}
+
+static bool take_pattern(Script *script, const Marks *marks, size_t index)
+{
+    enum { AHEAD = 6 };
+    if (index + AHEAD < marks->pattern_count)
+        expect_pattern(script, &marks->patterns[index + AHEAD]);
+    const PatternLine *line = &marks->patterns[index];
     const ScriptPattern *pattern = patterns_find(&script->patterns, line->pattern);
     if (!pattern || pattern->context == NO_ID) return take_frame(script, line, pattern);
     /* A comment may have named another host since. */
@@ -57,10 +72,9 @@ static bool take_mark(Script *script, Marks *marks)
         take_known_run(&script->stack.frames, marks);
         return script->stack.frames.len <= MAX_STACK_DEPTH;
     }
-    bool taken = mark == MARK_EMPTY
-                     ? take_empty(script)
-                     : mark >= MARK_PATTERN && mark != MARK_OTHER &&
-                           take_pattern(script, &marks->patterns[mark - MARK_PATTERN]);
+    bool taken = mark == MARK_EMPTY ? take_empty(script)
+                                    : mark >= MARK_PATTERN && mark != MARK_OTHER &&
+                                          take_pattern(script, marks, mark - MARK_PATTERN);
     marks->next += taken;
     return taken && script->stack.frames.len <= MAX_STACK_DEPTH && !script->text->reading->halted;
 }

@@ -122,7 +122,7 @@ Marks lines_marks(Lines *lines)
     if (lines->first != lines->end || !reach_line(lines)) return (Marks){0};
     const MarkedLines *marked = &lines->block->lines;
     return (Marks){marked->marks.at + lines->next_in_block, marked->marks.at + marked->marks.len,
-                   marked->patterns.at};
+                   marked->patterns.at, marked->patterns.len};
 }
 
 void lines_pass(Lines *lines, const Marks *left)

@@ -43,7 +43,8 @@ void lines_split(Lines *lines, Span text);
  * none while lines are queued. */
 typedef struct {
     const Id *next, *end;
-    const PatternLine *patterns;
+    const PatternLine *patterns; /* all of the block's */
+    size_t pattern_count;
 } Marks;
 
 Marks lines_marks(Lines *lines);

@@ -33,7 +33,7 @@ static double add_callers(Findings *findings, Id function, Buf *out)
         if (!goes_on) break;
     }
     double share = selection_share(findings->selection, node.total[SIDE_CURRENT].weight, false);
-    vec_free(node.members);
+    tree_node_free(&node);
     tree_free(&tree);
     return share;
 }
@@ -114,7 +114,7 @@ static void add_category(Findings *findings, Span name, Span words, const char *
     Regex *regex = regex_compile(pattern, &ignored);
     if (!regex) return;
     const Selection *selection = findings->selection;
-    bool *marked = locations_matching(selection, regex);
+    bool *marked = locations_matching(&findings->analysis->index, selection, regex);
     double share = selection_share(selection, selection_touching(selection, marked).weight, false);
     const Group *top = NULL;
     vec_each (group, findings->tally->groups)

@@ -52,38 +52,63 @@ static void find_unnamed(Findings *findings)
                 cure);
 }
 
+/* The weight of the stacks that have exactly as many real frames as the kernel records. */
+static uint64_t weight_at_limit(const Selection *selection)
+{
+    const Profile *profile = selection->profile;
+    bool *real = mem_resize(NULL, profile->locations.len, sizeof *real);
+    for (Id id = 0; id < profile->locations.len; id++)
+        real[id] = !profile->locations.at[id].inlined;
+    Id ends[KERNEL_STACK_LIMIT + 1] = {NO_ID}; /* of the real frames on the way down */
+    size_t depth = 0;
+    uint64_t weight = 0;
+    for (Id id = 1; id < profile->frames.len; id++) {
+        const Frame *frame = &profile->frames.at[id];
+        while (ends[depth] <= id) depth--;
+        if (real[frame->location] && depth == KERNEL_STACK_LIMIT) {
+            id = frame->end - 1;
+            continue;
+        }
+        if (real[frame->location]) ends[++depth] = frame->end;
+        if (depth == KERNEL_STACK_LIMIT) weight += selection_self(selection, id).weight;
+    }
+    free(real);
+    return weight;
+}
+
+/* The weight of the stacks that have one frame, or start in no known code. */
+static uint64_t weight_broken(const Selection *selection)
+{
+    const Profile *profile = selection->profile;
+    uint64_t weight = 0;
+    for (Id frame = 1; frame < profile->frames.len; frame = profile->frames.at[frame].end) {
+        const Location *location = frame_location(profile, frame);
+        bool nowhere = span_is(span_of(function_dso(profile, location->function)), "[unknown]");
+        weight += nowhere                        ? selection_total(selection, frame).weight
+                  : location->address != UNKNOWN ? selection_self(selection, frame).weight
+                                                 : 0;
+    }
+    return weight;
+}
+
 static void find_cut_stacks(Findings *findings)
 {
     const Selection *selection = findings->selection;
-    const Profile *profile = findings->profile;
     if (!selection->totals->has_stacks) {
         add_finding(findings, "no-stacks", NAN, finding_link(findings, VIEW_INFO, NO_ID),
                     "There are no call stacks, so nothing tells who calls these functions. Record "
                     "them: perf record -g.");
         return;
     }
-    uint64_t deep = 0;
-    uint64_t broken = 0;
-    uint32_t *depths = mem_zeroed(profile->frames.len, sizeof *depths);
-    for (Id frame = 1; !selection_is_report(selection) && frame < profile->frames.len; frame++) {
-        const Location *location = frame_location(profile, frame);
-        depths[frame] = depths[profile->frames.at[frame].parent] + !location->inlined;
-        if (depths[frame] == KERNEL_STACK_LIMIT) deep += selection_self(selection, frame).weight;
-        if (profile->frames.at[frame].parent != ROOT_FRAME) continue;
-        bool nowhere = span_is(span_of(function_dso(profile, location->function)), "[unknown]");
-        broken += nowhere                        ? selection_total(selection, frame).weight
-                  : location->address != UNKNOWN ? selection_self(selection, frame).weight
-                                                 : 0;
-    }
-    free(depths);
+    if (selection_is_report(selection)) return;
     Spec link = finding_link(findings, VIEW_TREE, NO_ID);
-    double share = selection_share(selection, deep, false);
+    double share = selection_share(selection, weight_at_limit(selection), false);
     if (share >= WORTH_SAYING_PCT)
         add_finding(findings, "cut-stacks", share, link,
                     "%.1f%% of the stacks are cut off at %d frames. Raise the limit: sysctl "
                     "kernel.perf_event_max_stack=1024.",
                     share, KERNEL_STACK_LIMIT);
-    share = selection_share(selection, broken, false);
+    share = selection_share(selection, weight_broken(selection), false);
     if (share >= 2 * WORTH_SAYING_PCT)
         add_finding(findings, "cut-stacks", share, link,
                     "%.1f%% of the stacks are cut off: they have one frame, or start in no known "
