@@ -45,8 +45,8 @@ libtprof_a_SOURCES = \
 	src/read/linetimes.c src/read/linetimes.h src/read/load.c src/read/load.h \
 	src/read/names.c src/read/names.h src/read/pprof.c src/read/pprof.h src/read/reading.c \
 	src/read/reading.h src/read/source.c src/read/source.h src/read/stack_counts.c \
-	src/read/stack_counts.h src/read/unknown.c src/read/unknown.h src/read/waits.c \
-	src/read/waits.h \
+	src/read/stack_counts.h src/read/stack_queue.c src/read/stack_queue.h src/read/unknown.c \
+	src/read/unknown.h src/read/waits.c src/read/waits.h \
 	src/read/listing/functions.c src/read/listing/functions.h src/read/listing/listing.c \
 	src/read/listing/listing.h src/read/listing/oprofile.c src/read/listing/oprofile.h \
 	src/read/listing/syntax.c src/read/listing/syntax.h \
@@ -57,9 +57,8 @@ libtprof_a_SOURCES = \
 	src/read/perf/recording.c src/read/perf/recording.h src/read/perf/replay.c \
 	src/read/perf/replay.h src/read/perf/resolver.c src/read/perf/resolver.h \
 	src/read/perf/sample.c src/read/perf/sample.h src/read/perf/stack.c \
-	src/read/perf/stack.h src/read/perf/stack_queue.c src/read/perf/stack_queue.h \
-	src/read/perf/stream.c src/read/perf/stream.h src/read/perf/tracing.c \
-	src/read/perf/tracing.h \
+	src/read/perf/stack.h src/read/perf/stream.c src/read/perf/stream.h \
+	src/read/perf/tracing.c src/read/perf/tracing.h \
 	src/read/report/columns.c src/read/report/columns.h src/read/report/graph.c \
 	src/read/report/graph.h src/read/report/heading.c src/read/report/heading.h \
 	src/read/report/infer.c src/read/report/infer.h src/read/report/joined.c \

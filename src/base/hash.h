@@ -26,16 +26,24 @@ static inline uint64_t load_u64(const void *bytes)
     return value;
 }
 
+static inline uint32_t load_u32(const void *bytes)
+{
+    uint32_t value = 0;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
 /* Takes 16 bytes a step; the last step overlaps the one before it, so no byte loop is needed. */
 static inline uint64_t hash_bytes(const void *data, size_t len)
 {
     const char *bytes = data;
     uint64_t hash = len;
-    if (len < 16) {
-        uint64_t words[2] = {0};
-        memcpy(words, bytes, len);
-        return hash_pair(hash_pair(words[0], words[1]), hash);
+    if (len < 4) {
+        for (size_t at = 0; at < len; at++) hash = hash << 8 | (uint8_t)bytes[at];
+        return hash_pair(hash_pair(hash, 0), len);
     }
+    if (len < 8) return hash_pair(hash_pair(load_u32(bytes), load_u32(bytes + len - 4)), len);
+    if (len < 16) return hash_pair(hash_pair(load_u64(bytes), load_u64(bytes + len - 8)), len);
     for (size_t at = 0; at + 16 < len; at += 16)
         hash = hash_pair(load_u64(bytes + at), load_u64(bytes + at + 8) ^ hash);
     return hash_pair(hash_pair(load_u64(bytes + len - 16), load_u64(bytes + len - 8) ^ hash), len);

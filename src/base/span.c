@@ -83,11 +83,14 @@ bool span_to_hex(Span span, uint64_t *value)
 {
     if (!span.len || span.len > 16) return false;
     uint64_t sum = 0;
+    bool valid = true;
+    /* No branch: digits and letters alternate at random. */
     for (size_t i = 0; i < span.len; i++) {
-        char c = span.at[i];
-        if (!is_hex(c)) return false;
-        sum = sum << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+        unsigned code = (uint8_t)span.at[i];
+        valid &= (code - '0' < 10) | (code - 'a' < 6);
+        sum = sum << 4 | ((code & 15) + 9 * (code >> 6));
     }
+    if (!valid) return false;
     *value = sum;
     return true;
 }

@@ -16,10 +16,6 @@ void stack_set_free(StackSet *set)
     vec_free(set->locations);
     vec_free(set->chains);
     index_free(&set->index);
-    for (size_t i = 0; i < RECENT_STACKS; i++) {
-        vec_free(set->recent[i].frames);
-        vec_free(set->recent[i].locations);
-    }
 }
 
 size_t stack_set_bytes(const StackSet *set)
@@ -61,15 +57,20 @@ Id stacks_append(StackSet *set, Id parent, Id location)
     return frame;
 }
 
-static Id find_child(StackSet *set, Id parent, Id location)
+static void index_chains(StackSet *set)
 {
-    if (parent + 1 == set->locations.len) return NO_ID;
-    if (set->locations.at[parent + 1] == location) return parent + 1;
     for (; set->indexed < set->chains.len; set->indexed++) {
         Chain chain = set->chains.at[set->indexed];
         index_add(&set->index, hash_child(chain.parent, stacks_location(set, chain.first)),
                   chain.first);
     }
+}
+
+static Id find_child(StackSet *set, Id parent, Id location)
+{
+    if (parent + 1 == set->locations.len) return NO_ID;
+    if (set->locations.at[parent + 1] == location) return parent + 1;
+    index_chains(set);
     HashProbe probe = index_probe(hash_child(parent, location));
     Id frame = index_next(&set->index, &probe);
     while (frame != NO_ID && stacks_location(set, frame) != location)
@@ -83,22 +84,83 @@ Id stacks_child(StackSet *set, Id parent, Id location)
     return frame != NO_ID ? frame : stacks_append(set, parent, location);
 }
 
-/* A thread's successive samples share most of their outer frames, which need no look-up. */
+static Id finish_descent(StackSet *set, Descent descent)
+{
+    for (Id child = 0; descent.left; descent.left--, descent.frame = child)
+        if ((child = find_child(set, descent.frame, descent.locations[descent.left - 1])) == NO_ID)
+            break;
+    if (!descent.left) return descent.frame;
+    stacks_append(set, descent.frame, descent.locations[--descent.left]);
+    Id *added = vec_reserve(set->locations, set->locations.len + descent.left) + set->locations.len;
+    set->locations.len += descent.left;
+    while (descent.left) *added++ = descent.locations[--descent.left];
+    return (Id)set->locations.len - 1;
+}
+
 Id stacks_intern(StackSet *set, const Id *locations, size_t count)
 {
-    RecentStack *recent = &set->recent[set->thread % RECENT_STACKS];
-    Id *path = vec_reserve(recent->frames, count);
-    Id *earlier = vec_reserve(recent->locations, count);
-    size_t depth = 0;
-    size_t shared = MIN(count, recent->frames.len);
-    while (depth < shared && earlier[depth] == locations[count - 1 - depth]) depth++;
-    Id frame = depth ? path[depth - 1] : ROOT_FRAME;
-    for (; depth < count; depth++) {
-        earlier[depth] = locations[count - 1 - depth];
-        frame = path[depth] = stacks_child(set, frame, earlier[depth]);
+    return finish_descent(set, (Descent){locations, (Id)count, ROOT_FRAME});
+}
+
+/* A descent that is about to leave its chain. */
+typedef struct {
+    Descent *descent;
+    uint32_t hash;
+    Id candidate;
+} Turn;
+
+/* Goes down a chain for as long as it fits. False once the whole stack is found. */
+static inline bool follow_chain(const StackSet *set, Descent *descent, Turn *turn)
+{
+    const Id *chain = set->locations.at + descent->frame + 1;
+    const Id *wanted = descent->locations + descent->left;
+    Id most = MIN(descent->left, (Id)set->locations.len - descent->frame - 1);
+    Id steps = 0;
+    while (steps < most && chain[steps] == *--wanted) steps++;
+    descent->frame += steps;
+    descent->left -= steps;
+    if (!descent->left) return false;
+    *turn = (Turn){descent, hash_child(descent->frame, descent->locations[descent->left - 1]), 0};
+    index_expect(&set->index, turn->hash);
+    return true;
+}
+
+/* Takes every descent round one turn. Returns how many come to another. */
+static size_t take_turns(const StackSet *set, Turn *turns, size_t count)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        HashProbe probe = index_probe(turns[i].hash);
+        turns[found] = turns[i];
+        turns[found].candidate = index_next(&set->index, &probe);
+        if (turns[found].candidate != NO_ID)
+            __builtin_prefetch(&set->locations.at[turns[found++].candidate]);
     }
-    recent->frames.len = count;
-    return frame;
+    size_t going = 0;
+    for (size_t i = 0; i < found; i++) {
+        Descent *descent = turns[i].descent;
+        if (stacks_location(set, turns[i].candidate) != descent->locations[descent->left - 1])
+            continue;
+        descent->frame = turns[i].candidate;
+        descent->left--;
+        going += follow_chain(set, descent, &turns[going]);
+    }
+    return going;
+}
+
+void stacks_intern_all(StackSet *set, Descent *descents, size_t count)
+{
+    enum { TOGETHER = 64 };
+    for (size_t first = 0; first < count; first += TOGETHER) {
+        size_t end = MIN(first + TOGETHER, count);
+        Turn turns[TOGETHER];
+        size_t going = 0;
+        index_chains(set);
+        for (size_t i = first; i < end; i++)
+            going += follow_chain(set, &descents[i], &turns[going]);
+        while (going) going = take_turns(set, turns, going);
+        for (size_t i = first; i < end; i++) descents[i].frame = finish_descent(set, descents[i]);
+    }
 }
 
 /* A chain stays in one piece in preorder. The chains that branch off it follow it, those from its

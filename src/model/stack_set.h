@@ -6,13 +6,6 @@
 #include "base/intern.h"
 #include "model/stacks.h"
 
-/* A stack that was added lately, outermost first. */
-typedef struct {
-    IdVec frames, locations;
-} RecentStack;
-
-enum { RECENT_STACKS = 16 };
-
 typedef struct {
     Id first, parent;
 } Chain;
@@ -22,8 +15,7 @@ typedef struct {
     VEC(Chain) chains;
     HashIndex index; /* of each chain's first frame */
     size_t indexed;  /* chains before this one can be found */
-    RecentStack recent[RECENT_STACKS];
-    uint32_t thread; /* whose stack comes next, if the reader knows: it picks the recent one */
+
 } StackSet;
 
 /* Adds the root, which is the empty stack. */
@@ -36,6 +28,18 @@ Id stacks_append(StackSet *set, Id parent, Id location);
 Id stacks_child(StackSet *set, Id parent, Id location);
 /* `locations` are innermost first. */
 Id stacks_intern(StackSet *set, const Id *locations, size_t count);
+
+/* A stack on its way down the tree. */
+typedef struct {
+    const Id *locations; /* innermost first */
+    Id left;             /* how many of them lie beneath `frame` */
+    Id frame;
+} Descent;
+
+/* The same as stacks_intern() for each in turn, which leaves its stack in `frame`; but they wait
+ * for memory together. */
+void stacks_intern_all(StackSet *set, Descent *descents, size_t count);
+
 Id stacks_parent(const StackSet *set, Id frame);
 Id stacks_location(const StackSet *set, Id frame);
 

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-enum { CHECK_EVERY = 1 << 14 };
+enum { CHECK_EVERY = 1 << 14, AHEAD = 24 };
 
 typedef struct {
     uint32_t values[MAX_KEYS];
@@ -146,25 +146,25 @@ static void add_totals(Tally *tally, Side side, const Id *keys)
 {
     const Selection *selection = tally->sides[side];
     const Profile *profile = selection->profile;
-    struct {
-        Amount sum;
-        Id covered_until;
-    } *totals = mem_zeroed(profile->functions.len, sizeof *totals);
-    totals[tally->stand_in[NO_STACK_FUNCTION]].sum = selection_self(selection, ROOT_FRAME);
+    Amount *totals = mem_zeroed(profile->functions.len, sizeof *totals);
+    Id *covered_until = mem_zeroed(profile->functions.len, sizeof *covered_until);
+    totals[tally->stand_in[NO_STACK_FUNCTION]] = selection_self(selection, ROOT_FRAME);
     for (Id id = 1; id < profile->frames.len; id++) {
         const Frame *frame = &profile->frames.at[id];
+        if (id + AHEAD < profile->frames.len) __builtin_prefetch(&keys[frame[AHEAD].location]);
         Id key = keys[frame->location];
-        if (key == NO_ID || id < totals[key].covered_until) continue;
+        if (key == NO_ID || id < covered_until[key]) continue;
         Amount amount = selection_between(selection, id, frame->end);
-        amount_add(&totals[key].sum, amount);
-        totals[key].covered_until = frame->end;
+        amount_add(&totals[key], amount);
+        covered_until[key] = frame->end;
         if (!amount_any(amount)) id = frame->end - 1;
     }
     for (Id key = 0; key < profile->functions.len; key++) {
-        Id group = amount_any(totals[key].sum) ? tally_group(tally, key, 0) : NO_ID;
-        if (group != NO_ID) tally->groups.at[group].total[side] = totals[key].sum;
+        Id group = amount_any(totals[key]) ? tally_group(tally, key, 0) : NO_ID;
+        if (group != NO_ID) tally->groups.at[group].total[side] = totals[key];
     }
     free(totals);
+    free(covered_until);
 }
 
 typedef struct {

@@ -20,9 +20,10 @@ enum {
 
 void replay_init(Replay *replay, Recording *recording)
 {
-    *replay = (Replay){.recording = recording,
-                       .last_context_id = NO_ID,
-                       .stacks = stack_queue_start(recording->reading)};
+    *replay = (Replay){
+        .recording = recording,
+        .last_context_id = NO_ID,
+        .stacks = stack_queue_start(recording->reading, recording->reading->options->jobs > 1)};
     resolver_init(&replay->resolver, recording->reading);
 }
 
@@ -137,7 +138,7 @@ static void add_sample(Replay *replay, const SampleFields *fields, Attribute *at
     replay->last_context = context;
     sample.context = replay->last_context_id;
     bool repeated = repeats_leaf(reading->builder->profile, &replay->frames);
-    stack_queue_add(replay->stacks, sample, fields->tid, replay->frames.at + repeated,
+    stack_queue_add(replay->stacks, sample, replay->frames.at + repeated,
                     replay->frames.len - repeated);
     reading->found = true;
 }
@@ -152,7 +153,7 @@ static void play_sample(Replay *replay, const Record *record)
     }
 
     sample_frames(&replay->resolver, &replay->machine, record, &fields,
-                  &replay->last_chains[(uint32_t)fields.tid % RECENT_STACKS], &replay->frames);
+                  &replay->last_chains[(uint32_t)fields.tid % LAST_CHAINS], &replay->frames);
     buf_clear(&replay->payload);
     if (fields.raw.len && fields.attribute->type == PERF_TYPE_TRACEPOINT)
         tracing_print(replay->recording->tracing, fields.attribute->config, fields.raw,
@@ -199,7 +200,7 @@ static void play(Replay *replay, Span bytes)
     SampleFields fields;
     bool remaps = record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2 ||
                   record.type == PERF_RECORD_FORK;
-    for (size_t i = 0; remaps && i < RECENT_STACKS; i++) buf_clear(&replay->last_chains[i].chain);
+    for (size_t i = 0; remaps && i < LAST_CHAINS; i++) buf_clear(&replay->last_chains[i].chain);
     switch (record.type) {
     case PERF_RECORD_SAMPLE: play_sample(replay, &record); break;
     case PERF_RECORD_MMAP:
@@ -307,7 +308,7 @@ void replay_finish(Replay *replay)
     buf_free(&replay->payload);
     vec_free(replay->queue);
     vec_free(replay->frames);
-    for (size_t i = 0; i < RECENT_STACKS; i++) {
+    for (size_t i = 0; i < LAST_CHAINS; i++) {
         buf_free(&replay->last_chains[i].chain);
         vec_free(replay->last_chains[i].frames);
     }

@@ -4,7 +4,7 @@
 #define TPROF_READ_PERF_REPLAY_H
 
 #include "read/perf/stack.h"
-#include "read/perf/stack_queue.h"
+#include "read/stack_queue.h"
 
 typedef struct {
     uint64_t time;
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t newest, safe; /* times: the latest seen, and the latest when the last round ended */
     uint64_t lost_records, lost_samples, damaged;
     IdVec frames;
-    LastChain last_chains[RECENT_STACKS];
+    LastChain last_chains[LAST_CHAINS];
     Context last_context;
     Id last_context_id;
     StackQueue *stacks;

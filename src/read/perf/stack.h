@@ -14,6 +14,8 @@ typedef struct {
     size_t user_frames; /* how many at its end are the chain's user frames */
 } LastChain;
 
+enum { LAST_CHAINS = 16 };
+
 void sample_frames(Resolver *resolver, Machine *machine, const Record *record,
                    const SampleFields *fields, LastChain *last, IdVec *frames);
 

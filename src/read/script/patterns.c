@@ -11,7 +11,9 @@ typedef enum { TRAIT_HEADER = 1, TRAIT_SECOND_NUMBER = 2, TRAIT_KERNEL = 4 } Tra
 
 static uint64_t pattern_of(Span before, Span after, unsigned traits)
 {
-    return hash_pair(hash_bytes(before.at, before.len) + traits, hash_bytes(after.at, after.len));
+    uint64_t hash =
+        hash_pair(hash_bytes(before.at, before.len) + traits, hash_bytes(after.at, after.len));
+    return MAX(hash, 1);
 }
 
 /* "TASK TIME: [PERIOD] EVENT:" */
@@ -58,41 +60,29 @@ static bool find_frame(Span line, PatternLine *found, Span *symbol)
 bool script_find_pattern(Span line, PatternLine *found)
 {
     Span symbol;
-    return span_first(line) == '\t'
+    found->kind = span_first(line) == '\t' ? PATTERN_FRAME : PATTERN_HEADER;
+    return found->kind == PATTERN_FRAME
                ? find_frame(line, found, &symbol)
                : span_last(span_trim_end(line)) == ':' && find_header(line, found);
 }
 
-static void add(ScriptPatterns *patterns, ScriptPattern pattern)
-{
-    if (patterns_find(patterns, pattern.pattern)) return;
-    index_add(&patterns->index, pattern.pattern, (Id)patterns->list.len);
-    vec_push(patterns->list, pattern);
-}
-
-void patterns_add_header(ScriptPatterns *patterns, Span line, const ScriptHeader *header,
-                         Id context)
+bool pattern_of_header(Span line, const ScriptHeader *header, uint64_t *pattern)
 {
     PatternLine found;
-    if (find_header(line, &found) && found.numbers[HEADER_TIME] == header->time &&
-        found.numbers[HEADER_PERIOD] == header->period)
-        add(patterns, (ScriptPattern){.pattern = found.pattern, .context = context});
+    if (!find_header(line, &found)) return false;
+    *pattern = found.pattern;
+    return found.numbers[HEADER_TIME] == header->time &&
+           found.numbers[HEADER_PERIOD] == header->period;
 }
 
-void patterns_add_frame(ScriptPatterns *patterns, Span line, const ScriptFrame *frame,
-                        const Location *location)
+bool pattern_of_frame(Span line, const ScriptFrame *frame, uint64_t *pattern)
 {
     PatternLine found;
     Span symbol;
     /* A frame without a symbol is named after its address. */
-    if (span_first(line) == '\t' && find_frame(line, &found, &symbol) && frame->symbol.len &&
-        span_end(symbol) == span_end(frame->symbol) && found.numbers[FRAME_OFFSET] == frame->offset)
-        add(patterns, (ScriptPattern){found.pattern, NO_ID, location->function, location->module,
-                                      location->kind});
-}
-
-void patterns_free(ScriptPatterns *patterns)
-{
-    vec_free(patterns->list);
-    index_free(&patterns->index);
+    if (span_first(line) != '\t' || !frame->symbol.len || !find_frame(line, &found, &symbol))
+        return false;
+    *pattern = found.pattern;
+    return span_end(symbol) == span_end(frame->symbol) &&
+           found.numbers[FRAME_OFFSET] == frame->offset;
 }

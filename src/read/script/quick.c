@@ -15,47 +15,76 @@ static void take_known_run(IdVec *frames, Marks *marks)
     frames->len += count;
 }
 
-/* The line may have become known since its block was marked. */
-static bool take_frame(Script *script, const PatternLine *line, const ScriptPattern *pattern)
+/* A line or a pattern may have become known since its block was marked. */
+static Id look_up(const Script *script, uint64_t hash)
+{
+    return known_look_up(known_table(&script->text->lines.known), hash);
+}
+
+static Id meaning_of(const Script *script, const PatternLine *line)
+{
+    return line->meaning != NO_ID ? line->meaning : look_up(script, line->pattern);
+}
+
+static Location location_like(const Script *script, Id example, const PatternLine *line)
+{
+    Location location = script->text->builder->profile->locations.at[example];
+    location.address = line->numbers[FRAME_ADDRESS];
+    location.offset = line->numbers[FRAME_OFFSET];
+    return location;
+}
+
+static bool take_frame(Script *script, const PatternLine *line)
 {
     if (!expects_frames(script)) return false;
-    Id location = known_look_up(known_table(&script->text->lines.known), line->hash);
+    Id location = look_up(script, line->hash);
     if (location == NO_ID) {
-        if (!pattern) return false;
-        location = builder_location(script->text->builder, pattern_location(pattern, line));
+        Id example = meaning_of(script, line);
+        if (example == NO_ID) return false;
+        location = builder_location(script->text->builder, location_like(script, example, line));
         script_remember(script, line->hash, location);
     }
     vec_push(script->stack.frames, location);
     return true;
 }
 
-/* A new frame goes into two large tables, whose slots are fetched some lines ahead. */
-static void expect_pattern(const Script *script, const PatternLine *line)
+static bool take_header(Script *script, const PatternLine *line)
 {
-    const ScriptPattern *pattern = patterns_find(&script->patterns, line->pattern);
-    if (pattern && pattern->context != NO_ID) return;
-    known_expect(known_table(&script->text->lines.known), line->hash);
-    if (!pattern) return;
-    Location location = pattern_location(pattern, line);
-    builder_expect_location(script->text->builder, &location);
+    Reading *reading = script->text->reading;
+    Id context = meaning_of(script, line);
+    /* A comment may have named another host since. */
+    if (context == NO_ID || !script->chained || script->unwrapper.style != WRAP_NONE ||
+        reading->builder->profile->contexts.at[context].host != reading->capture.host)
+        return false;
+    script_start_sample(script, context, line->numbers[HEADER_TIME], line->numbers[HEADER_PERIOD]);
+    reading_continue(reading);
+    return true;
+}
+
+static bool is_new_frame(const PatternLine *line)
+{
+    return line->kind == PATTERN_FRAME && line->meaning != NO_ID;
+}
+
+/* A new frame touches three large tables, whose entries are fetched some lines ahead. */
+static void look_ahead(const Script *script, const PatternLine *near, const PatternLine *far)
+{
+    const Builder *builder = script->text->builder;
+    if (is_new_frame(far)) {
+        known_expect(known_table(&script->text->lines.known), far->hash);
+        __builtin_prefetch(&builder->profile->locations.at[far->meaning]);
+    }
+    if (!is_new_frame(near)) return;
+    Location location = location_like(script, near->meaning, near);
+    builder_expect_location(builder, &location);
 }
 
 static bool take_pattern(Script *script, const Marks *marks, size_t index)
 {
-    enum { AHEAD = 6 };
-    if (index + AHEAD < marks->pattern_count)
-        expect_pattern(script, &marks->patterns[index + AHEAD]);
+    enum { NEAR = 8, FAR = 16 };
     const PatternLine *line = &marks->patterns[index];
-    const ScriptPattern *pattern = patterns_find(&script->patterns, line->pattern);
-    if (!pattern || pattern->context == NO_ID) return take_frame(script, line, pattern);
-    /* A comment may have named another host since. */
-    Reading *reading = script->text->reading;
-    if (reading->builder->profile->contexts.at[pattern->context].host != reading->capture.host)
-        return false;
-    script_start_sample(script, pattern->context, line->numbers[HEADER_TIME],
-                        line->numbers[HEADER_PERIOD]);
-    reading_continue(reading);
-    return true;
+    if (index + FAR < marks->pattern_count) look_ahead(script, line + NEAR, line + FAR);
+    return line->kind == PATTERN_FRAME ? take_frame(script, line) : take_header(script, line);
 }
 
 static bool take_empty(Script *script)
@@ -125,9 +154,9 @@ bool script_take_plain_line(Script *script)
     } else if (header.time != UNKNOWN && header.tid != NO_NUMBER && header.event.len &&
                (script->chained ? !span_trim(header.tail).len : ends_with_dso(header.tail))) {
         script_open_sample(script, &header);
-        if (script->chained)
-            patterns_add_header(&script->patterns, buf_span(&line->text), &header,
-                                script->sample.context);
+        uint64_t pattern = 0;
+        if (script->chained && pattern_of_header(buf_span(&line->text), &header, &pattern))
+            script_remember(script, pattern, script->sample.context);
     } else {
         return false;
     }

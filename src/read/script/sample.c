@@ -1,10 +1,11 @@
 #include "read/script/sample.h"
 
-void script_remember(Script *script, uint64_t hash, Id location)
+void script_remember(Script *script, uint64_t hash, Id meaning)
 {
     KnownLines *known = &script->text->lines.known;
+    if (known_look_up(known_table(known), hash) != NO_ID) return;
     size_t before = known_bytes(known);
-    known_add(known, hash, location);
+    known_add(known, hash, meaning);
     script->text->reading->held_bytes += known_bytes(known) - before;
 }
 
@@ -18,8 +19,8 @@ Id script_location_of(Script *script, Span text, bool remember)
     location = script_location(&script->stack, &frame);
     if (!remember) return location;
     script_remember(script, known->hasher.one(text), location);
-    patterns_add_frame(&script->patterns, text, &frame,
-                       &script->text->builder->profile->locations.at[location]);
+    uint64_t pattern = 0;
+    if (pattern_of_frame(text, &frame, &pattern)) script_remember(script, pattern, location);
     return location;
 }
 
@@ -28,8 +29,7 @@ void script_close_sample(Script *script)
     if (script->place == PLACE_BETWEEN) return;
     if (!script->stack.frames.len && script->own_location != NO_ID)
         vec_push(script->stack.frames, script->own_location);
-    script->sample.stack = script_take_stack(&script->stack);
-    builder_sample(script->text->builder, script->sample);
+    script_add_sample(&script->stack, script->sample);
     script->text->reading->found = true;
     script->text->reading->capture.formats |= 1U << FORMAT_PERF_SCRIPT;
     script->place = PLACE_BETWEEN;
@@ -62,11 +62,10 @@ static Id context_of(Script *script, const ScriptHeader *header)
 void script_start_sample(Script *script, Id context, uint64_t time, uint64_t period)
 {
     script_close_sample(script);
-    Builder *builder = script->text->builder;
     script->sample = (Sample){
         .context = context, .count = 1, .time = time, .weight = period == UNKNOWN ? 1 : period};
     script->own_location = NO_ID;
-    builder->stacks.thread = (uint32_t)builder->profile->contexts.at[context].tid;
+
     script->place = PLACE_INSIDE;
 }
 

@@ -140,6 +140,8 @@ static void script_read(TextReading *text)
         .text = text,
         .stack = {.builder = text->builder, .any_inlined = text->lines.known.count > 0},
         .last_context_id = NO_ID};
+    /* The first two threads are kept busy by the text itself. */
+    script.stack.queue = stack_queue_start(text->reading, text->reading->options->jobs > 2);
     script.unwrapper = (Unwrapper){.lines = &text->lines, .fit = script_fit, .reader = &script};
     script_learn_shape(&script);
     unwrap_learn(&script.unwrapper);
@@ -149,8 +151,9 @@ static void script_read(TextReading *text)
                       (!lines_peek(&text->lines, 0) && text->reading->source.state != SOURCE_ENDED);
     if (broken_off && script.place == PLACE_INSIDE && script.chained) drop_sample(&script);
     script_close_sample(&script);
+    stack_queue_finish(script.stack.queue);
     script_stack_free(&script.stack);
-    patterns_free(&script.patterns);
+
     unwrap_free(&script.unwrapper);
 }
 

@@ -71,14 +71,13 @@ static void find_hosts(ScriptStack *stack)
     }
 }
 
-Id script_take_stack(ScriptStack *stack)
+void script_add_sample(ScriptStack *stack, Sample sample)
 {
     if (stack->any_inlined) find_hosts(stack);
     bool repeated = repeats_leaf(stack->builder->profile, &stack->frames);
-    Id id = builder_stack(stack->builder, repeated ? stack->frames.at + 1 : stack->frames.at,
-                          stack->frames.len - repeated);
+    stack_queue_add(stack->queue, sample, repeated ? stack->frames.at + 1 : stack->frames.at,
+                    stack->frames.len - repeated);
     stack->frames.len = 0;
-    return id;
 }
 
 void script_stack_free(ScriptStack *stack)

@@ -2,8 +2,8 @@
 #ifndef TPROF_READ_SCRIPT_STACK_H
 #define TPROF_READ_SCRIPT_STACK_H
 
-#include "model/builder.h"
 #include "read/script/syntax.h"
+#include "read/stack_queue.h"
 
 typedef struct {
     Id host, result;
@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     Builder *builder;
+    StackQueue *queue;
     IdVec frames; /* locations, innermost first */
     bool any_inlined;
     VEC(HostedFrame) hosted; /* per location: what an inlined frame became under its last host */
@@ -19,8 +20,8 @@ typedef struct {
 Id script_location(ScriptStack *stack, const ScriptFrame *frame);
 /* Gives the latest frame what a row of -F+srcline says about it. */
 void script_add_source(ScriptStack *stack, Span file, uint32_t line, bool inlined);
-/* Returns the stack, and starts an empty one. */
-Id script_take_stack(ScriptStack *stack);
+/* Adds the sample with this stack, and starts an empty one. */
+void script_add_sample(ScriptStack *stack, Sample sample);
 void script_stack_free(ScriptStack *stack);
 
 #endif

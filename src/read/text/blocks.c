@@ -1,5 +1,6 @@
 #include "read/text/blocks.h"
 
+#include <sched.h>
 #include <time.h>
 
 /* A block stays in the core's cache between the read and the scan. */
@@ -17,6 +18,7 @@ struct Blocks {
 
     pthread_mutex_t lock; /* guards the rest, and each block's `ready` */
     pthread_cond_t changed;
+    atomic_uint changes;
     size_t claimed, taken;
     bool filling, ended;
 };
@@ -38,6 +40,23 @@ static void fill(Blocks *blocks, Block *block)
     if (!block->last || block->overlong) buf_truncate(text, whole);
 }
 
+static void announce(Blocks *blocks)
+{
+    blocks->changes++;
+    pthread_cond_broadcast(&blocks->changed);
+}
+
+/* Most waits are shorter than falling asleep and being woken. Called with the lock held. */
+static bool changes_soon(Blocks *blocks)
+{
+    enum { TRIES = 400 };
+    unsigned before = blocks->changes;
+    pthread_mutex_unlock(&blocks->lock);
+    for (unsigned i = 0; i < TRIES && blocks->changes == before; i++) sched_yield();
+    pthread_mutex_lock(&blocks->lock);
+    return blocks->changes != before;
+}
+
 /* Called, and returns, with the lock held. False if there is nothing to do just now. */
 static bool prepare_block(Blocks *blocks)
 {
@@ -51,14 +70,14 @@ static bool prepare_block(Blocks *blocks)
     pthread_mutex_lock(&blocks->lock);
     blocks->filling = false;
     blocks->ended |= block->last;
-    pthread_cond_broadcast(&blocks->changed);
+    announce(blocks);
     pthread_mutex_unlock(&blocks->lock);
     buf_room(&block->text, LINE_HASH_PADDING);
     mark_lines(buf_span(&block->text), blocks->known, blocks->find_pattern, &block->lines);
 
     pthread_mutex_lock(&blocks->lock);
     block->ready = true;
-    pthread_cond_broadcast(&blocks->changed);
+    announce(blocks);
     return true;
 }
 
@@ -67,7 +86,8 @@ static void *help(void *shared)
     Blocks *blocks = shared;
     pthread_mutex_lock(&blocks->lock);
     while (!blocks->ended)
-        if (!prepare_block(blocks)) pthread_cond_wait(&blocks->changed, &blocks->lock);
+        if (!prepare_block(blocks) && !changes_soon(blocks))
+            pthread_cond_wait(&blocks->changed, &blocks->lock);
     pthread_mutex_unlock(&blocks->lock);
     return NULL;
 }
@@ -119,11 +139,11 @@ const Block *blocks_next(Blocks *blocks)
     if (blocks->taken == 1) start_helpers(blocks);
     Block *block = &blocks->ring[blocks->taken % RING];
     while (!block->ready)
-        if (!prepare_block(blocks)) wait_briefly(blocks);
+        if (!prepare_block(blocks) && !changes_soon(blocks)) wait_briefly(blocks);
     block->ready = false;
     blocks->taken++;
     release_tables(blocks);
-    pthread_cond_broadcast(&blocks->changed);
+    announce(blocks);
     pthread_mutex_unlock(&blocks->lock);
     return block;
 }
@@ -133,7 +153,7 @@ void blocks_stop(Blocks *blocks)
     blocks->source->abandoned = true;
     pthread_mutex_lock(&blocks->lock);
     blocks->ended = true;
-    pthread_cond_broadcast(&blocks->changed);
+    announce(blocks);
     pthread_mutex_unlock(&blocks->lock);
     for (unsigned i = 0; i < blocks->helper_count; i++) pthread_join(blocks->helpers[i], NULL);
     for (size_t i = 0; i < RING; i++) {

@@ -1,5 +1,6 @@
-/* Frame lines that were parsed before, with their locations. Most lines of a large capture are
- * such repeats. One thread adds lines while any number look them up, without locks.
+/* Frame lines that were parsed before, with their locations, and the patterns of lines, with their
+ * meanings. Most lines of a large capture are such repeats. One thread adds lines while any number
+ * look them up, without locks.
  *
  * A line is known by its 64-bit hash. Comparing the text too would double the time of a load, to
  * guard against odds of one in 10^9 for a capture of 200,000 distinct lines. */

@@ -19,10 +19,10 @@ static size_t portable_many(Span text, size_t at, size_t room, Id *ends, uint64_
 #include <cpuid.h>
 #include <immintrin.h>
 
-#define WIDE __attribute__((target("avx512f,avx512bw,vaes,aes,bmi,bmi2,popcnt")))
+#define WIDE __attribute__((target("avx512f,avx512bw,avx512vbmi2,vaes,aes,bmi,bmi2,popcnt")))
 
-/* Nearly every line fits into three vectors, so their number needs no branch. */
-enum { VECTOR = 64, USUAL = 3 * VECTOR };
+/* Most lines fit into two vectors, so their number needs no branch. */
+enum { VECTOR = 64, USUAL = 2 * VECTOR, ENDS_PER_VECTOR = VECTOR / sizeof(Id) };
 
 WIDE static inline __m512i absorb(__m512i state, Span line, size_t at)
 {
@@ -38,8 +38,7 @@ WIDE static inline __m512i absorb(__m512i state, Span line, size_t at)
 
 WIDE static inline uint64_t wide_one(Span line)
 {
-    __m512i state = _mm512_setzero_si512();
-    for (size_t at = 0; at < USUAL; at += VECTOR) state = absorb(state, line, at);
+    __m512i state = absorb(absorb(_mm512_setzero_si512(), line, 0), line, VECTOR);
     for (size_t at = USUAL; at < line.len; at += VECTOR) state = absorb(state, line, at);
     __m256i half =
         _mm256_xor_si256(_mm512_castsi512_si256(state), _mm512_extracti64x4_epi64(state, 1));
@@ -53,6 +52,9 @@ WIDE static inline uint64_t wide_one(Span line)
 /* Ends are gathered first, 64 bytes at a time, so that no line waits for the one before it. */
 WIDE static size_t wide_many(Span text, size_t at, size_t room, Id *ends, uint64_t *hashes)
 {
+    const __m512i places = _mm512_set_epi64(
+        0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
+        0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
     size_t count = 0;
     size_t next = at;
     for (; next < text.len && count + VECTOR < room; next += VECTOR) {
@@ -60,10 +62,11 @@ WIDE static size_t wide_many(Span text, size_t at, size_t room, Id *ends, uint64
             _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(text.at + next), _mm512_set1_epi8('\n'));
         found = _bzhi_u64(found, (unsigned)MIN(text.len - next, VECTOR));
         size_t more = (size_t)__builtin_popcountll(found);
-        ends[count] = (Id)(next + _tzcnt_u64(found));
-        ends[count + 1] = (Id)(next + _tzcnt_u64(found = _blsr_u64(found)));
-        for (size_t i = 2; i < more; i++)
-            ends[count + i] = (Id)(next + _tzcnt_u64(found = _blsr_u64(found)));
+        __m128i first = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(found, places));
+        _mm512_storeu_si512(ends + count, _mm512_add_epi32(_mm512_cvtepu8_epi32(first),
+                                                           _mm512_set1_epi32((int)next)));
+        for (size_t i = 0; more > ENDS_PER_VECTOR && i < more; i++, found = _blsr_u64(found))
+            ends[count + i] = (Id)(next + _tzcnt_u64(found));
         count += more;
     }
     if (!count) ends[count++] = (Id)text.len;
@@ -76,7 +79,8 @@ static bool has_wide_vectors(void)
 {
     unsigned registers[4] = {0};
     __get_cpuid_count(7, 0, &registers[0], &registers[1], &registers[2], &registers[3]);
-    return __builtin_cpu_supports("avx512bw") && registers[2] & bit_VAES;
+    return __builtin_cpu_supports("avx512bw") && registers[2] & bit_VAES &&
+           registers[2] & bit_AVX512VBMI2;
 }
 #endif
 

@@ -20,6 +20,7 @@ void mark_lines(Span text, const KnownLines *known, PatternFinder *find_pattern,
         Id *marks = vec_reserve(lines->marks, total + BATCH) + total;
         uint64_t hashes[BATCH];
         size_t count = known->hasher.many(text, at, BATCH, ends, hashes);
+        size_t earlier = lines->patterns.len;
         for (size_t i = 0; i < count; i++) known_expect(table, hashes[i]);
         for (size_t i = 0; i < count; at = ends[i++] + 1) {
             marks[i] = known_look_up(table, hashes[i]);
@@ -27,6 +28,8 @@ void mark_lines(Span text, const KnownLines *known, PatternFinder *find_pattern,
                 marks[i] = mark_unknown((Span){text.at + at, ends[i] - at}, hashes[i], find_pattern,
                                         lines);
         }
+        for (size_t i = earlier; i < lines->patterns.len; i++)
+            lines->patterns.at[i].meaning = known_look_up(table, lines->patterns.at[i].pattern);
         total += count;
     }
     /* A last line without its newline may be cut, which only its reader can judge. */

@@ -10,9 +10,11 @@ typedef struct {
     uint64_t pattern; /* a hash */
     uint64_t numbers[2];
     uint64_t hash; /* of the whole line */
+    uint32_t kind; /* the reader's own */
+    Id meaning;    /* what the pattern is known with, or NO_ID */
 } PatternLine;
 
-/* Fills in the pattern and the numbers. False for a line of another kind. */
+/* Fills in the pattern, its kind and the numbers. False for a line of another kind. */
 typedef bool PatternFinder(Span line, PatternLine *found);
 
 /* A line's mark is the location of a known frame, or one of these. */

@@ -1,16 +1,12 @@
-#include "read/perf/stack_queue.h"
+#include "read/stack_queue.h"
 
 #include <semaphore.h>
 
-enum { BATCH_LOCATIONS = 1 << 18 };
+enum { BATCH_LOCATIONS = 1 << 16 };
 
 typedef struct {
-    Sample sample;
-    uint32_t thread, depth;
-} Waiting;
-
-typedef struct {
-    VEC(Waiting) samples;
+    SampleVec samples;
+    VEC(Descent) descents; /* per sample */
     IdVec locations;
 } Batch;
 
@@ -29,13 +25,13 @@ struct StackQueue {
 
 static void intern_batch(StackQueue *queue)
 {
-    size_t at = 0;
-    vec_each (waiting, queue->working.samples) {
-        queue->stacks.thread = waiting->thread;
-        waiting->sample.stack =
-            stacks_intern(&queue->stacks, queue->working.locations.at + at, waiting->depth);
-        at += waiting->depth;
+    Batch *batch = &queue->working;
+    const Id *locations = batch->locations.at;
+    vec_each (descent, batch->descents) {
+        descent->locations = locations;
+        locations += descent->left;
     }
+    stacks_intern_all(&queue->stacks, batch->descents.at, batch->descents.len);
 }
 
 static void await(sem_t *semaphore)
@@ -54,7 +50,7 @@ static void *help(void *shared)
     return NULL;
 }
 
-StackQueue *stack_queue_start(Reading *reading)
+StackQueue *stack_queue_start(Reading *reading, bool threaded)
 {
     Builder *builder = reading->builder;
     StackQueue *queue = mem_alloc(sizeof *queue);
@@ -62,7 +58,7 @@ StackQueue *stack_queue_start(Reading *reading)
     builder->stacks = (StackSet){0};
     sem_init(&queue->work, 0, 0);
     sem_init(&queue->done, 0, 0);
-    queue->threaded = reading->options->jobs > 1 && start_helper(&queue->helper, help, queue);
+    queue->threaded = threaded && start_helper(&queue->helper, help, queue);
     return queue;
 }
 
@@ -70,28 +66,38 @@ StackQueue *stack_queue_start(Reading *reading)
 static void exchange(StackQueue *queue)
 {
     if (queue->busy) await(&queue->done);
-    vec_each (waiting, queue->working.samples)
-        builder_sample(queue->reading->builder, waiting->sample);
+    for (size_t i = 0; i < queue->working.samples.len; i++) {
+        Sample sample = queue->working.samples.at[i];
+        sample.stack = queue->working.descents.at[i].frame;
+        builder_sample(queue->reading->builder, sample);
+    }
     queue->reading->held_bytes += stack_set_bytes(&queue->stacks) - queue->counted_bytes;
     queue->counted_bytes = stack_set_bytes(&queue->stacks);
     Batch spent = queue->working;
     queue->working = queue->filling;
     queue->filling = spent;
-    queue->filling.samples.len = queue->filling.locations.len = 0;
+    queue->filling.samples.len = queue->filling.descents.len = queue->filling.locations.len = 0;
     queue->busy = queue->threaded && queue->working.samples.len;
     if (queue->busy) sem_post(&queue->work);
     else intern_batch(queue);
 }
 
-void stack_queue_add(StackQueue *queue, Sample sample, int32_t tid, const Id *locations,
-                     size_t count)
+void stack_queue_add(StackQueue *queue, Sample sample, const Id *locations, size_t count)
 {
     Batch *batch = &queue->filling;
-    vec_push(batch->samples, (Waiting){sample, (uint32_t)tid, (uint32_t)count});
-    memcpy(vec_reserve(batch->locations, batch->locations.len + count) + batch->locations.len,
-           locations, count * sizeof *locations);
+    vec_push(batch->samples, sample);
+    vec_push(batch->descents, (Descent){.left = (Id)count, .frame = ROOT_FRAME});
+    Id *added = vec_reserve(batch->locations, batch->locations.len + count) + batch->locations.len;
+    if (count) memcpy(added, locations, count * sizeof *locations);
     batch->locations.len += count;
     if (batch->locations.len + 4 * batch->samples.len >= BATCH_LOCATIONS) exchange(queue);
+}
+
+static void batch_free(Batch *batch)
+{
+    vec_free(batch->samples);
+    vec_free(batch->descents);
+    vec_free(batch->locations);
 }
 
 void stack_queue_finish(StackQueue *queue)
@@ -102,9 +108,8 @@ void stack_queue_finish(StackQueue *queue)
     if (queue->threaded) pthread_join(queue->helper, NULL);
     queue->reading->builder->stacks = queue->stacks;
     queue->reading->held_bytes -= queue->counted_bytes;
-    void *arrays[] = {queue->filling.samples.at, queue->filling.locations.at,
-                      queue->working.samples.at, queue->working.locations.at};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
+    batch_free(&queue->filling);
+    batch_free(&queue->working);
     sem_destroy(&queue->work);
     sem_destroy(&queue->done);
     free(queue);
