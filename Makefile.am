@@ -14,8 +14,8 @@ libtprof_a_SOURCES = \
 	src/base/files.h src/base/hash.h src/base/intern.c src/base/intern.h src/base/mem.c \
 	src/base/mem.h src/base/progress.c src/base/progress.h src/base/regex.c src/base/regex.h \
 	src/base/shorten.c src/base/shorten.h src/base/sort.c src/base/sort.h src/base/span.c \
-	src/base/span.h src/base/text.c src/base/text.h src/base/unpack.c src/base/unpack.h \
-	src/base/vec.h \
+	src/base/span.h src/base/text.c src/base/text.h src/base/threads.c src/base/threads.h \
+	src/base/unpack.c src/base/unpack.h src/base/vec.h \
 	src/binary/binary.c src/binary/binary.h src/binary/debug_info.c src/binary/debug_info.h \
 	src/binary/debug_sections.c src/binary/debug_sections.h src/binary/debuginfod.c \
 	src/binary/debuginfod.h src/binary/demangle.c src/binary/demangle.h \
@@ -40,7 +40,8 @@ libtprof_a_SOURCES = \
 	src/query/latency.c src/query/latency.h src/query/lines.c src/query/lines.h \
 	src/query/lookup.c src/query/lookup.h src/query/scope.c src/query/scope.h \
 	src/query/selection.c src/query/selection.h src/query/tally.c src/query/tally.h \
-	src/query/timeline.c src/query/timeline.h src/query/tree.c src/query/tree.h \
+	src/query/timeline.c src/query/timeline.h src/query/totals.c src/query/totals.h \
+	src/query/tree.c src/query/tree.h \
 	src/read/capture_file.c src/read/capture_file.h src/read/folded.c src/read/folded.h \
 	src/read/linetimes.c src/read/linetimes.h src/read/load.c src/read/load.h \
 	src/read/names.c src/read/names.h src/read/pprof.c src/read/pprof.h src/read/reading.c \
@@ -50,8 +51,9 @@ libtprof_a_SOURCES = \
 	src/read/listing/functions.c src/read/listing/functions.h src/read/listing/listing.c \
 	src/read/listing/listing.h src/read/listing/oprofile.c src/read/listing/oprofile.h \
 	src/read/listing/syntax.c src/read/listing/syntax.h \
-	src/read/pack/decoder.c src/read/pack/decoder.h src/read/pack/reader.c \
-	src/read/pack/reader.h src/read/pack/summaries.c src/read/pack/summaries.h \
+	src/read/pack/decoder.c src/read/pack/decoder.h src/read/pack/frames.c \
+	src/read/pack/frames.h src/read/pack/reader.c src/read/pack/reader.h \
+	src/read/pack/summaries.c src/read/pack/summaries.h \
 	src/read/perf/kernel.c src/read/perf/kernel.h src/read/perf/machine.c \
 	src/read/perf/machine.h src/read/perf/reader.c src/read/perf/reader.h \
 	src/read/perf/recording.c src/read/perf/recording.h src/read/perf/replay.c \

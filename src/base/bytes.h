@@ -49,7 +49,7 @@ static inline Span span_to_nul(Span bytes)
     return span_head(bytes, strnlen(bytes.at, bytes.len));
 }
 
-static inline uint64_t take_varint(Cursor *cursor)
+static inline uint64_t take_long_varint(Cursor *cursor)
 {
     uint64_t value = 0;
     for (size_t i = 0; i < 10 && i < cursor->rest.len; i++) {
@@ -61,6 +61,20 @@ static inline uint64_t take_varint(Cursor *cursor)
     }
     *cursor = (Cursor){NO_SPAN, true};
     return 0;
+}
+
+/* Up to four bytes are decoded without a branch on their number, which can't be predicted. */
+static inline uint64_t take_varint(Cursor *cursor)
+{
+    uint32_t word =
+        cursor->rest.len >= 4 ? (uint32_t)little_endian(cursor->rest.at, 4) : UINT32_MAX;
+    uint32_t ends = ~word & 0x80808080U;
+    if (!ends) return take_long_varint(cursor);
+    size_t size = (size_t)__builtin_ctz(ends) / 8 + 1;
+    cursor->rest = (Span){cursor->rest.at + size, cursor->rest.len - size};
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007f007f) | (word & 0x7f007f00) >> 1;
+    return (word & 0x3fff) | (word & 0x3fff0000) >> 2;
 }
 
 static inline void put_fixed(Buf *out, uint64_t value, size_t size)

@@ -43,6 +43,13 @@ void mem_start(void)
 #endif
 }
 
+void mem_trim(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    malloc_trim(0);
+#endif
+}
+
 void *mem_alloc(size_t size) { return mem_resize(NULL, size, 1); }
 
 void *mem_zeroed(size_t count, size_t size)

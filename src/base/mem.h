@@ -17,6 +17,9 @@
  * it is freed. */
 void mem_start(void);
 
+/* Returns the heap's free pages to the system. */
+void mem_trim(void);
+
 /* Loading stops at a memory cap well before malloc fails. Should it fail all the same, these
  * end the process through exit(), whose handlers restore the terminal. */
 NEVER_NULL void *mem_alloc(size_t size);

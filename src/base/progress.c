@@ -1,20 +1,8 @@
 #include "base/progress.h"
 
-#include <signal.h>
 #include <time.h>
 
 enum { WATCH_INTERVAL_MS = 40 };
-
-bool start_helper(pthread_t *thread, void *(*work)(void *shared), void *shared)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(thread, NULL, work, shared) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
 
 uint64_t clock_ms(void)
 {

@@ -18,9 +18,6 @@ typedef struct Progress {
     uint64_t next_watch_ms;
 } Progress;
 
-/* Starts a thread that leaves signals to the one that owns the terminal. */
-bool start_helper(pthread_t *thread, void *(*work)(void *shared), void *shared);
-
 uint64_t clock_ms(void);
 /* Starts a piece of work. The watcher is left alone for `quiet_ms`, so quick work never shows. */
 void progress_begin(Progress *progress, unsigned quiet_ms);

@@ -172,6 +172,20 @@ uint64_t elf_file_symbol_address(const ElfFile *file, const GElf_Sym *symbol)
     return symbol->st_value + (placed ? header.sh_addr : 0);
 }
 
+size_t elf_file_relative_count(const ElfFile *file, const GElf_Shdr *relocations)
+{
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(elf_file_section(file, ".dynamic", &header), NULL);
+    bool described = false;
+    size_t count = 0;
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
+        described |= entry.d_tag == DT_RELA && entry.d_un.d_ptr == relocations->sh_addr;
+        if (entry.d_tag == DT_RELACOUNT) count = (size_t)entry.d_un.d_val;
+    }
+    return described && relocations->sh_type == SHT_RELA ? count : 0;
+}
+
 bool elf_file_relocation(const ElfFile *file, Elf_Scn *section, size_t index,
                          Relocation *relocation)
 {

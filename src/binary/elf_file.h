@@ -48,6 +48,8 @@ typedef struct {
 /* Reads entry `index` of a section of type SHT_RELA or SHT_REL. False past its end. */
 bool elf_file_relocation(const ElfFile *file, Elf_Scn *section, size_t index,
                          Relocation *relocation);
+/* How many entries at the start of such a section only add the load address, and name nothing. */
+size_t elf_file_relative_count(const ElfFile *file, const GElf_Shdr *relocations);
 /* A symbol's address, which in a relocatable file depends on its section's. */
 uint64_t elf_file_symbol_address(const ElfFile *file, const GElf_Sym *symbol);
 

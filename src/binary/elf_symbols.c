@@ -60,7 +60,8 @@ void elf_add_slots(const ElfFile *file, Symbols *slots)
              !(target.sh_flags & SHF_EXECINSTR)))
             continue;
         Relocation entry;
-        for (size_t i = 0; elf_file_relocation(file, section, i, &entry); i++) {
+        for (size_t i = file->type == ET_REL ? 0 : elf_file_relative_count(file, &header);
+             elf_file_relocation(file, section, i, &entry); i++) {
             bool indirect = file->machine == EM_X86_64 && entry.type == R_X86_64_IRELATIVE;
             if (indirect) entry.name = arena_printf(&slots->names, "*ABS*+0x%" PRIx64, entry.value);
             if (*entry.name)

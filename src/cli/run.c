@@ -147,6 +147,7 @@ bool run(Options *options, Explorer *explorer, Buf *warnings, Error *error)
     if (done) {
         progress_begin(options->read.progress, UINT32_MAX);
         analysis_init(&session.analysis, &profile, &finder, options->read.progress);
+        session.analysis.index.jobs = (size_t)MIN(options->read.jobs, UINT8_MAX);
         done = use_profile(options, &session, explorer, warnings, error);
         analysis_free(&session.analysis);
     } else if (explorer) {

@@ -10,6 +10,7 @@ void builder_init(Builder *builder, Profile *profile)
     builder_module(builder, (Module){0});
     builder_function(builder, (Function){.name = builder_string(builder, span_of("[no stack]"))});
     builder_plain_location(builder, NO_STACK_FUNCTION, KIND_USER);
+    builder->locations_repeat = false;
     stack_set_init(&builder->stacks, NO_STACK_LOCATION);
 }
 
@@ -71,28 +72,23 @@ Id builder_module(Builder *builder, Module module)
                          offsetof(Module, seen_build_id), module);
 }
 
-static uint64_t hash_location(const Location *location)
-{
-    uint64_t code =
-        hash_pair(location->address, (uint64_t)location->function << 32 | location->module);
-    return hash_pair(code + location->offset, (uint64_t)location->file << 32 | location->line);
-}
-
-void builder_expect_location(const Builder *builder, const Location *location)
-{
-    index_expect(&builder->locations, hash_location(location));
-}
-
 Id builder_location(Builder *builder, Location location)
 {
     Profile *profile = builder->profile;
-    uint64_t hash = hash_location(&location);
-    HashProbe probe = index_probe(hash);
-    for (Id id = 0; (id = index_next(&builder->locations, &probe)) != NO_ID;)
-        if (memcmp(&profile->locations.at[id], &location, sizeof location) == 0) return id;
-    index_add(&builder->locations, hash, (Id)profile->locations.len);
-    vec_push(profile->locations, location);
-    return (Id)profile->locations.len - 1;
+    builder->locations_repeat = true;
+    for (size_t next = builder->indexed_locations; next < profile->locations.len; next++)
+        records_keep(&builder->locations, profile->locations.at, sizeof location, &(size_t){next},
+                     sizeof location);
+    Id id = record_intern(&builder->locations, profile->locations, sizeof location, location);
+    builder->indexed_locations = profile->locations.len;
+    return id;
+}
+
+Id builder_unseen_location(Builder *builder, Location location)
+{
+    if (builder->locations_repeat) return builder_location(builder, location);
+    vec_push(builder->profile->locations, location);
+    return (Id)builder->profile->locations.len - 1;
 }
 
 Id builder_plain_location(Builder *builder, Id function, FrameKind kind)
@@ -232,7 +228,7 @@ void builder_line_table(Builder *builder, LineTable table)
     vec_push(builder->profile->line_tables, table);
 }
 
-void builder_image(Builder *builder, CodeImage image)
+void builder_image(Builder *builder, CodeImage image, bool borrowed)
 {
     Profile *profile = builder->profile;
     size_t known = profile->images.len;
@@ -244,7 +240,7 @@ void builder_image(Builder *builder, CodeImage image)
     }
     if (id < known) code_image_free(kept);
     *kept = image;
-    kept->bytes.at = arena_copy(&profile->strings.arena, image.bytes);
+    if (borrowed) kept->bytes.at = arena_copy(&profile->strings.arena, image.bytes);
     builder->summary_bytes +=
         sizeof image + vec_bytes(image.lines) + vec_bytes(image.names) + vec_bytes(image.sources);
 }

@@ -17,6 +17,8 @@ typedef struct {
     StackSet stacks;           /* these become the profile's frames when it is finished */
     VEC(RunningTotal) running; /* per event, to catch overflow */
     size_t summary_bytes;
+    size_t indexed_locations;
+    bool locations_repeat; /* some came from elsewhere than the current reader's table */
 } Builder;
 
 void builder_init(Builder *builder, Profile *profile);
@@ -33,8 +35,9 @@ PRINTF_LIKE(2) void builder_note(Builder *builder, const char *format, ...);
 Id builder_function(Builder *builder, Function function);
 Id builder_module(Builder *builder, Module module);
 Id builder_location(Builder *builder, Location location);
-/* Starts fetching what builder_location() will need. */
-void builder_expect_location(const Builder *builder, const Location *location);
+/* The same for a reader whose own table tells that it has not given this location before. That
+ * spares the look-up for as long as no location has come another way. */
+Id builder_unseen_location(Builder *builder, Location location);
 /* A location that says no more than its function. */
 Id builder_plain_location(Builder *builder, Id function, FrameKind kind);
 Id builder_context(Builder *builder, Context context);
@@ -55,8 +58,9 @@ void builder_unpaired(Builder *builder, Unpaired unpaired);
 /* These take over the record's vectors. */
 void builder_listing(Builder *builder, Listing listing);
 void builder_line_table(Builder *builder, LineTable table);
-/* Copies the bytes; the strings must be the profile's. Of equal images, the fuller is kept. */
-void builder_image(Builder *builder, CodeImage image);
+/* The strings must be the profile's, and so must the bytes unless they are `borrowed`. Of equal
+ * images, the fuller is kept. */
+void builder_image(Builder *builder, CodeImage image, bool borrowed);
 /* Adds the report, under an event of its own if it cannot be merged with an earlier one. */
 Id builder_report(Builder *builder, Report report);
 

@@ -145,6 +145,7 @@ void profile_finish(Builder *builder)
 {
     Profile *profile = builder->profile;
     index_free(&builder->locations);
+    mem_trim(); /* ordering the stacks is the peak */
     order_stacks(builder);
     join_baseline(profile);
     join_summaries(builder);

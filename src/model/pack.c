@@ -1,5 +1,7 @@
 #include "model/pack.h"
 
+#include "base/threads.h"
+#include "base/vec.h"
 #include "config.h"
 
 #include <inttypes.h>
@@ -8,7 +10,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-enum { LEVEL = 9 };
+/* The body is cut into pieces, so that they can be unpacked side by side. */
+enum { LEVEL = 9, PIECE_BYTES = 4 << 20 };
 
 static uint32_t checksum(Span bytes)
 {
@@ -18,9 +21,13 @@ static uint32_t checksum(Span bytes)
 bool pack_seal(Span body, Buf *out, Error *error)
 {
     Buf packed = {0};
-    size_t room = ZSTD_compressBound(body.len);
-    size_t size = ZSTD_compress(buf_room(&packed, room), room, body.at, body.len, LEVEL);
-    buf_grew(&packed, ZSTD_isError(size) ? 0 : size);
+    size_t size = 0;
+    for (size_t at = 0; at < body.len && !ZSTD_isError(size); at += PIECE_BYTES) {
+        Span piece = span_head(span_from(body, at), PIECE_BYTES);
+        size_t room = ZSTD_compressBound(piece.len);
+        size = ZSTD_compress(buf_room(&packed, room), room, piece.at, piece.len, LEVEL);
+        buf_grew(&packed, ZSTD_isError(size) ? 0 : size);
+    }
     buf_set(out, span_of(PACK_MAGIC));
     put_fixed(out, PACK_VERSION, 4);
     put_fixed(out, body.len, 8);
@@ -54,17 +61,49 @@ bool pack_read_header(Span bytes, PackHeader *header, Error *error)
            fail(error, STATUS_INPUT, "the pack is damaged: its header's checksum is wrong");
 }
 
-bool pack_unseal(const PackHeader *header, Span packed, Buf *body, Error *error)
+typedef struct {
+    Span packed;
+    char *place;
+    size_t size;
+    bool unpacked;
+} Piece;
+
+typedef VEC(Piece) Pieces;
+
+/* False unless the zstd frames state sizes that add up to the body's. */
+static bool find_pieces(Span packed, uint64_t body_size, Pieces *pieces)
+{
+    while (packed.len) {
+        size_t length = ZSTD_findFrameCompressedSize(packed.at, packed.len);
+        unsigned long long size = ZSTD_getFrameContentSize(packed.at, packed.len);
+        if (ZSTD_isError(length) || !size || size > body_size) return false;
+        vec_push(*pieces, (Piece){.packed = span_head(packed, length), .size = (size_t)size});
+        packed = span_from(packed, length);
+        body_size -= size;
+    }
+    return !body_size;
+}
+
+static void unpack_piece(void *pieces, size_t index)
+{
+    Piece *piece = (Piece *)pieces + index;
+    piece->unpacked = ZSTD_decompress(piece->place, piece->size, piece->packed.at,
+                                      piece->packed.len) == piece->size;
+}
+
+bool pack_unseal(const PackHeader *header, Span packed, size_t jobs, char *body, Error *error)
 {
     if (checksum(packed) != header->checksum)
         return fail(error, STATUS_INPUT, "the pack is damaged: its checksum is wrong");
-    bool sized = ZSTD_getFrameContentSize(packed.at, packed.len) == header->body_size;
-    if (!sized ||
-        ZSTD_decompress(buf_room(body, (size_t)header->body_size), (size_t)header->body_size,
-                        packed.at, packed.len) != header->body_size)
-        return fail(error, STATUS_INPUT, "the pack is damaged: it does not unpack");
-    buf_grew(body, (size_t)header->body_size);
-    return true;
+    Pieces pieces = {0};
+    bool sound = find_pieces(packed, header->body_size, &pieces);
+    for (size_t i = 0; sound && i < pieces.len; body += pieces.at[i++].size)
+        pieces.at[i].place = body;
+    if (sound) share_work(pieces.len, jobs, unpack_piece, pieces.at);
+    vec_each (piece, pieces) sound &= piece->unpacked;
+    vec_free(pieces);
+
+    return sound || fail(error, STATUS_INPUT, "the pack is damaged: it does not unpack");
 }
 #else
 static bool refuse(Error *error)
@@ -79,8 +118,8 @@ bool pack_read_header(Span bytes, PackHeader *header, Error *error)
 {
     return (void)bytes, (void)header, refuse(error);
 }
-bool pack_unseal(const PackHeader *header, Span packed, Buf *body, Error *error)
+bool pack_unseal(const PackHeader *header, Span packed, size_t jobs, char *body, Error *error)
 {
-    return (void)header, (void)packed, (void)body, refuse(error);
+    return (void)header, (void)packed, (void)jobs, (void)body, refuse(error);
 }
 #endif

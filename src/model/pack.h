@@ -28,7 +28,8 @@ typedef struct {
 /* Adds the header and the compressed body. */
 bool pack_seal(Span body, Buf *out, Error *error);
 bool pack_read_header(Span bytes, PackHeader *header, Error *error);
-bool pack_unseal(const PackHeader *header, Span packed, Buf *body, Error *error);
+/* `body` has room for the size that the header states. */
+bool pack_unseal(const PackHeader *header, Span packed, size_t jobs, char *body, Error *error);
 
 static inline uint64_t zigzag(uint64_t difference)
 {

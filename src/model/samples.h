@@ -35,12 +35,22 @@ typedef struct {
 typedef struct {
     uint64_t address; /* as printed: a run-time address or a file offset */
     uint64_t offset;  /* from the start of the function, or of an inlined frame's host */
-    Id function, module;
+    Id function;
     StrId file;
     uint32_t line;
-    FrameKind kind;
-    uint32_t inlined; /* 1 if the frame above is its host; a whole word, so there is no padding */
+    /* These fill one word, so there is no padding. A large capture has a million locations. */
+    Id module : 28;
+    FrameKind kind : 3;
+    bool inlined : 1; /* the frame above is its host */
 } Location;
+
+_Static_assert(sizeof(Location) == 32, "locations are compared byte by byte");
+
+/* Memory runs out long before the ids do. */
+static inline void location_set_module(Location *location, Id module)
+{
+    location->module = module & 0xfffffff;
+}
 
 /* What id 0 means in each array. */
 enum { NO_STACK_FUNCTION = 0, NO_STACK_LOCATION = 0, NO_MODULE = 0 };

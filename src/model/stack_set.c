@@ -2,8 +2,6 @@
 
 #include "base/sort.h"
 
-#define CHAIN_START 0x80000000U
-
 void stack_set_init(StackSet *set, Id root_location)
 {
     *set = (StackSet){.indexed = 1};
@@ -20,9 +18,8 @@ void stack_set_free(StackSet *set)
 
 size_t stack_set_bytes(const StackSet *set)
 {
-    /* A frame is held twice while it is ordered, and queries index it. */
-    enum { PER_FRAME = sizeof(Frame) + 3 * sizeof(Id), PER_CHAIN = 48 };
-    return set->locations.len * PER_FRAME + set->chains.len * PER_CHAIN;
+    enum { PER_CHAIN = 48 };
+    return set->locations.len * FRAME_BYTES + set->chains.len * PER_CHAIN;
 }
 
 /* Every step can be undone, so under one location no two parents have the same hash. A look-up
@@ -46,15 +43,6 @@ Id stacks_parent(const StackSet *set, Id frame)
     for (size_t count = set->chains.len; count > 1; count -= count / 2)
         if (set->chains.at[low + count / 2].first <= frame) low += count / 2;
     return set->chains.at[low].parent;
-}
-
-Id stacks_append(StackSet *set, Id parent, Id location)
-{
-    Id frame = (Id)set->locations.len;
-    bool branches = parent + 1 != frame;
-    if (branches) vec_push(set->chains, (Chain){frame, parent});
-    vec_push(set->locations, location | (branches ? CHAIN_START : 0));
-    return frame;
 }
 
 static void index_chains(StackSet *set)

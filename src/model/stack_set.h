@@ -6,12 +6,17 @@
 #include "base/intern.h"
 #include "model/stacks.h"
 
+#define CHAIN_START 0x80000000U
+
+/* A frame is held twice while it is ordered, and queries index it. */
+enum { FRAME_BYTES = sizeof(Frame) + 3 * sizeof(Id) };
+
 typedef struct {
     Id first, parent;
 } Chain;
 
 typedef struct {
-    IdVec locations; /* per frame; marked where a chain starts */
+    IdVec locations; /* per frame; with CHAIN_START where one does */
     VEC(Chain) chains;
     HashIndex index; /* of each chain's first frame */
     size_t indexed;  /* chains before this one can be found */
@@ -24,7 +29,17 @@ void stack_set_free(StackSet *set);
 size_t stack_set_bytes(const StackSet *set);
 
 /* Adds a frame that the caller knows to be new. */
-Id stacks_append(StackSet *set, Id parent, Id location);
+static inline Id stacks_append(StackSet *set, Id parent, Id location)
+{
+    Id frame = (Id)set->locations.len;
+    bool branches = parent + 1 != frame;
+    /* Written in any case, as a branch here is hard to predict. */
+    vec_reserve(set->chains, set->chains.len + 1)[set->chains.len] = (Chain){frame, parent};
+    set->chains.len += branches;
+    vec_push(set->locations, location | (branches ? CHAIN_START : 0));
+    return frame;
+}
+
 Id stacks_child(StackSet *set, Id parent, Id location);
 /* `locations` are innermost first. */
 Id stacks_intern(StackSet *set, const Id *locations, size_t count);

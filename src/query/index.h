@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Profile *profile;
     Progress *progress;
+    size_t jobs;              /* how many threads a query may use */
     Id *first_frame, *frames; /* the frames of each function, in preorder */
     VEC(SeenRange) ranges;
     bool ranges_built;

@@ -1,8 +1,9 @@
 #include "query/tally.h"
 
 #include "base/sort.h"
+#include "query/totals.h"
 
-enum { CHECK_EVERY = 1 << 14, AHEAD = 24 };
+enum { CHECK_EVERY = 1 << 14 };
 
 typedef struct {
     uint32_t values[MAX_KEYS];
@@ -31,7 +32,10 @@ static void choose_stand_ins(const Profile *profile, Tally *tally)
     Id *first = mem_zeroed(profile->functions.len, sizeof *first);
     HashIndex index = {0};
     tally->stand_in = mem_zeroed(profile->functions.len, sizeof *tally->stand_in);
-    for (Id id = 0; tally->by_function && id < profile->functions.len; id++) {
+    /* Functions are distinct by these keys, unless a baseline's DSOs were renamed. */
+    bool distinct = by_name && by_dso && !profile_has_baseline(profile);
+    for (Id id = 0; distinct && id < profile->functions.len; id++) tally->stand_in[id] = id;
+    for (Id id = 0; !distinct && tally->by_function && id < profile->functions.len; id++) {
         const Function *function = &profile->functions.at[id];
         Function key = {.name = by_name ? function->name : 0,
                         .dso = by_dso ? function->dso : 0,
@@ -141,30 +145,14 @@ static Id *location_keys(ProfileIndex *index, const Tally *tally, const Selectio
     return keys;
 }
 
-/* A frame counts unless it lies within the last one that counted for its function. */
-static void add_totals(Tally *tally, Side side, const Id *keys)
+static void add_totals(const ProfileIndex *index, Tally *tally, Side side, const Id *keys)
 {
-    const Selection *selection = tally->sides[side];
-    const Profile *profile = selection->profile;
-    Amount *totals = mem_zeroed(profile->functions.len, sizeof *totals);
-    Id *covered_until = mem_zeroed(profile->functions.len, sizeof *covered_until);
-    totals[tally->stand_in[NO_STACK_FUNCTION]] = selection_self(selection, ROOT_FRAME);
-    for (Id id = 1; id < profile->frames.len; id++) {
-        const Frame *frame = &profile->frames.at[id];
-        if (id + AHEAD < profile->frames.len) __builtin_prefetch(&keys[frame[AHEAD].location]);
-        Id key = keys[frame->location];
-        if (key == NO_ID || id < covered_until[key]) continue;
-        Amount amount = selection_between(selection, id, frame->end);
-        amount_add(&totals[key], amount);
-        covered_until[key] = frame->end;
-        if (!amount_any(amount)) id = frame->end - 1;
-    }
-    for (Id key = 0; key < profile->functions.len; key++) {
+    Amount *totals = function_totals(index, tally->sides[side], keys);
+    for (Id key = 0; key < index->profile->functions.len; key++) {
         Id group = amount_any(totals[key]) ? tally_group(tally, key, 0) : NO_ID;
         if (group != NO_ID) tally->groups.at[group].total[side] = totals[key];
     }
     free(totals);
-    free(covered_until);
 }
 
 typedef struct {
@@ -335,7 +323,7 @@ static Id *add_side(Parties *parties, Side side)
     if (!progress_continue(parties->index->progress)) return groups;
     Id *keys = location_keys(parties->index, tally, tally->sides[side]);
     if (tally->by_function && tally->by_party) add_party_totals(tally, side, keys, groups);
-    else if (tally->by_function) add_totals(tally, side, keys);
+    else if (tally->by_function) add_totals(parties->index, tally, side, keys);
     else
         vec_each (group, tally->groups) group->total[side] = group->self[side];
     free(keys);

@@ -121,6 +121,7 @@ bool read_capture(Builder *builder, const ReadOptions *options, Side side, const
         vec_push(profile->captures, reading.capture);
     }
     profile->partial |= reading.found && error->status != STATUS_OK;
+    builder->locations_repeat = true;
     source_close(&reading.source);
     vec_free(reading.switches);
     return error->status == STATUS_OK;

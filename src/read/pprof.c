@@ -75,7 +75,8 @@ static void add_frame(Pprof *pprof, Location location, Span path, const Pprof__L
     const Pprof__Function *function = entry ? entry->message : NULL;
     Span name = function ? text_of(pprof, function->name ? function->name : function->linker_name)
                          : NO_SPAN;
-    location.kind = location.inlined ? KIND_INLINED : kind_of_code(path, location.address);
+    FrameKind kind = location.inlined ? KIND_INLINED : kind_of_code(path, location.address);
+    location.kind = kind;
     location.function =
         function_of(pprof->builder, name.len ? name : span_of("[unknown]"), path, location.kind);
     if (function && line->number > 0 && line->number <= INT32_MAX) {
@@ -94,12 +95,10 @@ static void add_location(Pprof *pprof, const Pprof__Location *source)
     Location location = {.address = source->address ? source->address : UNKNOWN, .offset = UNKNOWN};
     if (mapping && source->address && kind_of_code(path, source->address) == KIND_USER)
         location.address = source->address - mapping->start + mapping->file_offset;
-    location.module = builder_module(
-        pprof->builder,
-        (Module){.path = builder_optional(pprof->builder, path),
-                 .build_id =
-                     mapping ? builder_optional(pprof->builder, text_of(pprof, mapping->build_id))
-                             : 0});
+    Module module = {.path = builder_optional(pprof->builder, path)};
+    if (mapping)
+        module.build_id = builder_optional(pprof->builder, text_of(pprof, mapping->build_id));
+    location_set_module(&location, builder_module(pprof->builder, module));
     vec_push(pprof->locations,
              (Entry){source->id, source, (Id)pprof->frames.len, (Id)MAX(source->n_lines, 1)});
     for (size_t i = 0; i < MAX(source->n_lines, 1); i++) {

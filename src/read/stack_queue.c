@@ -1,5 +1,7 @@
 #include "read/stack_queue.h"
 
+#include "base/threads.h"
+
 #include <semaphore.h>
 
 enum { BATCH_LOCATIONS = 1 << 16 };
@@ -8,6 +10,7 @@ typedef struct {
     SampleVec samples;
     VEC(Descent) descents; /* per sample */
     IdVec locations;
+    size_t bytes; /* what it counts for under the memory cap */
 } Batch;
 
 struct StackQueue {
@@ -73,6 +76,8 @@ static void exchange(StackQueue *queue)
     }
     queue->reading->held_bytes += stack_set_bytes(&queue->stacks) - queue->counted_bytes;
     queue->counted_bytes = stack_set_bytes(&queue->stacks);
+    queue->reading->held_bytes -= queue->working.bytes;
+    queue->working.bytes = 0;
     Batch spent = queue->working;
     queue->working = queue->filling;
     queue->filling = spent;
@@ -90,6 +95,9 @@ void stack_queue_add(StackQueue *queue, Sample sample, const Id *locations, size
     Id *added = vec_reserve(batch->locations, batch->locations.len + count) + batch->locations.len;
     if (count) memcpy(added, locations, count * sizeof *locations);
     batch->locations.len += count;
+    size_t bytes = 2 * sizeof sample + sizeof(Descent) + count * sizeof *locations;
+    batch->bytes += bytes;
+    queue->reading->held_bytes += bytes;
     if (batch->locations.len + 4 * batch->samples.len >= BATCH_LOCATIONS) exchange(queue);
 }
 

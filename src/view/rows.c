@@ -90,6 +90,15 @@ static void drop_rows(Table *table, uint32_t flag, bool with)
     table->start_row = 0;
 }
 
+/* Drops the rows that no way of breaking ties could bring within the limit. */
+static void shortlist(Table *table, const Column *column, bool ascending, Ranking *ranking)
+{
+    size_t count = (size_t)table->spec.limit;
+    sort_by(table, column, ascending, ranking);
+    while (count < ranking->len && ranking->at[count].key == ranking->at[count - 1].key) count++;
+    ranking->len = count;
+}
+
 bool table_order(Table *table, const char *name, Error *error)
 {
     const Column *columns[1 + TIE_BREAKERS] = {table_column(table, name)};
@@ -104,13 +113,16 @@ bool table_order(Table *table, const char *name, Error *error)
     bool ascending = style <= STYLE_NAME || style == STYLE_NUMBER || style >= STYLE_TIME;
     Ranking ranking = {0};
     for (Id id = 0; id < table->rows.len; id++) vec_push(ranking, (Ranked){.row = id});
+    /* Other views may still drop rows after this. */
+    if (table->spec.view == VIEW_OVERHEAD && table->spec.limit && table->spec.limit < ranking.len)
+        shortlist(table, columns[0], ascending != table->spec.reverse, &ranking);
     while (used--)
         sort_by(table, columns[used], used || ascending != table->spec.reverse, &ranking);
     Row *sorted = mem_resize(NULL, ranking.len, sizeof *sorted);
     for (size_t i = 0; i < ranking.len; i++) sorted[i] = table->rows.at[ranking.at[i].row];
     free(table->rows.at);
     table->rows.at = sorted;
-    table->rows.cap = ranking.len;
+    table->rows.len = table->rows.cap = ranking.len;
     table->order = columns[0]->name;
     vec_free(ranking);
     return true;

@@ -1,10 +1,13 @@
 """Loading gives the same result with any number of threads, and on either instruction set."""
 
 import gzip
+import itertools
 import os
+import random
+from collections import Counter
 
 from generate import as_script, profile
-from support import Case, output, report, save
+from support import Case, column, output, report, save
 
 TEXT = "".join(as_script(profile(seed, 1500)) + f"stray line number {seed}\n\n" for seed in range(8))
 
@@ -26,3 +29,14 @@ class Jobs(Case):
         found = [report("overhead", save(TEXT), "--max-memory", "1M", "-j", jobs) for jobs in (1, 4)]
         self.assertEqual(found[0], found[1])
         self.assertTrue(found[0]["partial"] and 0 < found[0]["samples"] < 12000)
+
+    def test_a_large_tree_adds_up_alike_from_text_and_from_a_pack(self):
+        """Large enough for totals, unpacking and a pack's frames to be shared between threads."""
+        chance = random.Random(1)
+        stacks = [[f"f{chance.randrange(40)}" for _ in range(60)] for _ in range(8000)]
+        path = save("".join(";".join(stack) + " 1\n" for stack in stacks))
+        pack = path.with_name("large.tprof")
+        output(path, "--pack", pack)
+        expected = Counter(name for stack in stacks for name in set(stack))
+        for capture, jobs in itertools.product((path, pack), (1, 3)):
+            self.assertEqual(column("total", capture, "-j", jobs), expected)

@@ -51,6 +51,13 @@ class Queries(Case):
     def test_order_and_limit(self):
         self.assertEqual([r["symbol"] for r in rows("overhead", save(SMALL), "--order", "total", "-n", 4)], ["[no stack]", "main", "b", "c"])
 
+    def test_a_limit_keeps_the_first_rows_even_among_ties(self):
+        path = save("".join(f"main;f{number * 37 % 100} {number % 3 + 1}\n" for number in range(100)))
+        for order in ("self", "total", "symbol"):
+            whole = rows("overhead", path, "--order", order)
+            for limit in (1, 20, 50):
+                self.assertEqual(rows("overhead", path, "--order", order, "--limit", limit), whole[:limit])
+
     def test_events_are_never_added(self):
         path = save(script((1, "a"), (1, "a")) + script((50, "b"), event="faults"))
         self.assertEqual((column("self", path), column("self", path, "-e", "faults")), ({"a": 2}, {"b": 50}))

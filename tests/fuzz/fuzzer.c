@@ -24,7 +24,8 @@ static bool read_input(Builder *builder, Span input)
     if (span_eat(&input, "BODY")) {
         Reading reading = {
             .builder = builder, .options = &options, .path = "fuzz", .error = &error};
-        pack_read_body(&reading, input);
+        Span body = {arena_copy(&builder->profile->strings.arena, input), input.len};
+        pack_read_body(&reading, body, input.len % 2);
         return reading.found && !reading.halted;
     }
     int fd = memfd_create("input", 0);

@@ -1,5 +1,6 @@
 /* Unit tests of the parts that the command line reaches only indirectly. */
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/shorten.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -44,6 +45,69 @@ TEST(cursors_fail_instead_of_overrunning)
     assert_int_equal(take_array(&cursor, (uint64_t)1 << 61, 8).len, 0);
     assert_true(cursor.failed);
     buf_free(&bytes);
+}
+
+TEST(varints_of_every_length_come_back)
+{
+    Buf bytes = {0};
+    for (unsigned bit = 0; bit < 128; bit++) put_varint(&bytes, ((uint64_t)1 << bit / 2) - bit % 2);
+    Cursor cursor = {buf_span(&bytes), false};
+    for (unsigned bit = 0; bit < 128; bit++)
+        assert_true(take_varint(&cursor) == ((uint64_t)1 << bit / 2) - bit % 2);
+    assert_true(!cursor.rest.len && !cursor.failed);
+    buf_free(&bytes);
+}
+
+TEST(bits_rank_their_members)
+{
+    Bits set = bits_new(128);
+    bits_add(&set, 3);
+    bits_add_range(&set, 30, 100);
+    bits_add(&set, 127);
+    assert_int_equal(bits_count(&set), 72);
+    Id rank = 0;
+    bits_each (id, &set) {
+        assert_true(id == 3 || id == 127 || (id >= 30 && id < 100));
+        assert_int_equal(bits_rank(&set, id), rank++);
+    }
+    assert_int_equal(rank, 72);
+    assert_int_equal(bits_rank(&set, 128), 72);
+    bits_free(&set);
+}
+
+enum { STACKS = 3000, DEEPEST = 9 };
+
+static void assert_stack(const FrameVec *frames, Id leaf, const Id *locations, size_t depth)
+{
+    for (Id frame = leaf; depth || frame != ROOT_FRAME; frame = frames->at[frame].parent) {
+        assert_true(depth-- > 0);
+        assert_int_equal(frames->at[frame].location, *locations++);
+        assert_true(frames->at[frame].parent < frame && leaf < frames->at[frame].end);
+        Id after = frames->at[frame].end;
+        assert_true(after == frames->len || frames->at[after].parent < frame);
+    }
+}
+
+TEST(stacks_are_shared_and_end_up_in_preorder)
+{
+    static Id locations[STACKS][DEEPEST];
+    static Descent descents[STACKS];
+    for (Id i = 0; i < STACKS; i++) {
+        for (Id depth = 0; depth < DEEPEST; depth++)
+            locations[i][depth] = (Id)(hash_pair(i, depth) % 3 + 1);
+        descents[i] = (Descent){locations[i], i % (DEEPEST + 1), ROOT_FRAME};
+    }
+    StackSet set;
+    stack_set_init(&set, 0);
+    stacks_intern_all(&set, descents, STACKS);
+    for (Id i = 0; i < STACKS; i++)
+        assert_int_equal(stacks_intern(&set, locations[i], i % (DEEPEST + 1)), descents[i].frame);
+    FrameVec frames = {0};
+    Id *moved = stacks_order(&set, &frames);
+    for (Id i = 0; i < STACKS; i++)
+        assert_stack(&frames, moved[descents[i].frame], locations[i], i % (DEEPEST + 1));
+    free(moved);
+    vec_free(frames);
 }
 
 TEST(the_sort_is_stable)
@@ -116,6 +180,24 @@ TEST(line_hashes_agree_and_tell_lines_apart)
     buf_free(&text);
 }
 
+TEST(short_lines_all_get_their_ends)
+{
+    enum { LINES = 500, ROOM = 100 };
+    Buf text = {0};
+    for (size_t line = 0; line < LINES; line++) buf_text(&text, line % 7 ? "\n" : "ab\n");
+    buf_room(&text, LINE_HASH_PADDING);
+    Id ends[ROOM];
+    uint64_t hashes[ROOM];
+    size_t seen = 0;
+    for (size_t at = 0; at < text.len;) {
+        size_t count = line_hasher().many(buf_span(&text), at, ROOM, ends, hashes);
+        for (size_t i = 0; i < count; at = ends[i++] + 1)
+            assert_int_equal(ends[i] - at, seen++ % 7 ? 0 : 2);
+    }
+    assert_int_equal(seen, LINES);
+    buf_free(&text);
+}
+
 TEST(fields_may_hold_blanks)
 {
     Span value;
@@ -179,6 +261,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_whole_or_refused),
         cmocka_unit_test(cursors_fail_instead_of_overrunning),
+        cmocka_unit_test(varints_of_every_length_come_back),
+        cmocka_unit_test(bits_rank_their_members),
+        cmocka_unit_test(stacks_are_shared_and_end_up_in_preorder),
+        cmocka_unit_test(short_lines_all_get_their_ends),
         cmocka_unit_test(the_sort_is_stable),
         cmocka_unit_test(text_is_escaped_and_measured),
         cmocka_unit_test(long_names_keep_their_function),

@@ -25,15 +25,16 @@ const char *get_text(Decoder *decoder)
 {
     Profile *profile = decoder->builder->profile;
     /* The names in code are many, and only merging gains from sharing them. */
-    if (decoder->reading->options->several) {
+    if (!decoder->lasting) {
         StrId id = get_string(decoder, &decoder->in);
         return profile_text(profile, id);
     }
     size_t number = (size_t)get_below(&decoder->in, decoder->texts.len + 1);
-    if (number && !decoder->copies.at[number - 1])
-        decoder->copies.at[number - 1] =
-            arena_copy(&profile->strings.arena, decoder->texts.at[number - 1]);
-    return number ? decoder->copies.at[number - 1] : NULL;
+    if (!number) return NULL;
+    /* What follows a text is the next one's length, which has been read. */
+    Span text = decoder->texts.at[number - 1];
+    *(char *)span_end(text) = '\0';
+    return text.at;
 }
 
 /* Every host calls its capture the same, so such a name gives way to the pack's own. */
@@ -79,14 +80,14 @@ static Id read_location(Decoder *decoder)
 {
     Cursor *in = &decoder->in;
     Location location = {.function = get_id(in, &decoder->functions)};
-    location.module = get_id(in, &decoder->modules);
+    location_set_module(&location, get_id(in, &decoder->modules));
     location.offset = get_known(in);
     location.address = get_known(in) + (location.offset == UNKNOWN ? 0 : location.offset);
     location.file = get_string(decoder, in);
     location.line = (uint32_t)get_below(in, UINT32_MAX);
     location.kind = (FrameKind)get_below(in, KIND_COUNT);
-    location.inlined = (uint32_t)get_below(in, 2);
-    return builder_location(decoder->builder, location);
+    location.inlined = get_below(in, 2);
+    return builder_unseen_location(decoder->builder, location);
 }
 
 static Id read_event(Decoder *decoder)
@@ -141,7 +142,7 @@ void decoder_read_tables(Decoder *decoder)
         vec_push(decoder->texts, text);
     }
     vec_extend(decoder->strings, decoder->texts.len);
-    vec_extend(decoder->copies, decoder->texts.len);
+
     read_table(decoder, &decoder->functions, read_function);
     read_table(decoder, &decoder->modules, read_module);
     read_table(decoder, &decoder->locations, read_location);
@@ -151,9 +152,9 @@ void decoder_read_tables(Decoder *decoder)
 
 void decoder_free(Decoder *decoder)
 {
-    void *arrays[] = {decoder->texts.at,          decoder->copies.at,   decoder->strings.at,
-                      decoder->functions.at,      decoder->modules.at,  decoder->locations.at,
-                      decoder->events.at,         decoder->contexts.at, decoder->scales.at,
-                      decoder->context_events.at, decoder->frames.at};
+    void *arrays[] = {decoder->texts.at,    decoder->strings.at,   decoder->functions.at,
+                      decoder->modules.at,  decoder->locations.at, decoder->events.at,
+                      decoder->contexts.at, decoder->scales.at,    decoder->context_events.at,
+                      decoder->frames.at};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }

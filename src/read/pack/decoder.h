@@ -11,14 +11,15 @@ typedef struct {
     Builder *builder;
     Cursor in;
     VEC(Span) texts;
-    VEC(const char *) copies; /* per text, for those that need no id */
-    IdVec strings;            /* per text; 0 until it is first used */
+
+    IdVec strings; /* per text; 0 until it is first used */
     IdVec functions, modules, locations, events, contexts;
     VEC(uint64_t) scales; /* per event of the pack: from its decimals to the profile's */
     IdVec context_events; /* per context of the pack: its event there */
     IdVec frames;         /* empty if they kept their numbers */
     size_t frame_count;
     bool renames_host;
+    bool lasting; /* the body lives as long as the profile */
 } Decoder;
 
 static inline uint64_t get_below(Cursor *in, uint64_t limit)
@@ -32,6 +33,11 @@ static inline uint64_t get_below(Cursor *in, uint64_t limit)
 /* A number of records, each of which takes at least a byte. */
 static inline size_t get_count(Cursor *in) { return (size_t)get_below(in, in->rest.len); }
 static inline uint64_t get_known(Cursor *in) { return take_varint(in) - 1; }
+
+static inline Cursor get_column(Cursor *in)
+{
+    return (Cursor){take_bytes(in, take_varint(in)), false};
+}
 
 static inline Id get_id(Cursor *in, const IdVec *ids)
 {

@@ -1,5 +1,6 @@
 #include "read/pack/reader.h"
 
+#include "read/pack/frames.h"
 #include "read/pack/summaries.h"
 
 #define LARGEST_BODY ((uint64_t)16 << 30)
@@ -43,38 +44,6 @@ static void read_origins(Decoder *decoder)
     }
 }
 
-static Cursor get_column(Cursor *in) { return (Cursor){take_bytes(in, take_varint(in)), false}; }
-
-/* Into an empty profile the frames go as they are; otherwise each has to be looked up. */
-static void read_frames(Decoder *decoder)
-{
-    Builder *builder = decoder->builder;
-    StackSet *stacks = &builder->stacks;
-    size_t count = get_count(&decoder->in);
-    Cursor steps = get_column(&decoder->in);
-    Cursor locations = get_column(&decoder->in);
-    bool fresh = stacks->locations.len == 1;
-    if (count > steps.rest.len || !reading_has_room(decoder->reading, count * sizeof(Frame)))
-        count = steps.failed = true;
-    if (fresh) vec_reserve(stacks->locations, count + 1);
-    else vec_push(decoder->frames, ROOT_FRAME);
-    Id *path = mem_resize(NULL, MAX_STACK_DEPTH + 2, sizeof *path);
-    size_t depth = path[0] = ROOT_FRAME;
-    for (; decoder->frame_count < count; decoder->frame_count++) {
-        depth -= (size_t)get_below(&steps, depth + 1);
-        Id location = get_id(&locations, &decoder->locations);
-        if (steps.failed || locations.failed || depth == MAX_STACK_DEPTH ||
-            location == NO_STACK_LOCATION)
-            break;
-        Id frame = fresh ? stacks_append(stacks, path[depth], location)
-                         : stacks_child(stacks, path[depth], location);
-        path[++depth] = frame;
-        if (!fresh) vec_push(decoder->frames, frame);
-    }
-    decoder->in.failed |= decoder->frame_count < count;
-    free(path);
-}
-
 static void read_samples(Decoder *decoder)
 {
     const Profile *profile = decoder->builder->profile;
@@ -104,43 +73,61 @@ static void read_samples(Decoder *decoder)
     }
 }
 
-void pack_read_body(Reading *reading, Span body)
+void pack_read_body(Reading *reading, Span body, bool lasting)
 {
-    static void (*const parts[])(Decoder *) = {
-        decoder_read_tables,  read_packed_images,      read_origins,        read_frames,
-        read_packed_listings, read_packed_line_tables, read_packed_reports, read_samples};
+    static void (*const before[])(Decoder *) = {decoder_read_tables, read_packed_images,
+                                                read_origins};
+    static void (*const after[])(Decoder *) = {read_packed_listings, read_packed_line_tables,
+                                               read_packed_reports, read_samples};
+    PackedFrames frames = {0};
     Decoder decoder = {.reading = reading,
                        .builder = reading->builder,
                        .in = {body, false},
+                       .lasting = lasting,
                        .renames_host = reading->options->several};
-    for (size_t i = 0; i < COUNT_OF(parts) && decoder_continues(&decoder); i++) parts[i](&decoder);
+    for (size_t i = 0; i < COUNT_OF(before) && decoder_continues(&decoder); i++)
+        before[i](&decoder);
+    if (decoder_continues(&decoder)) packed_frames_start(&frames, &decoder);
+    for (size_t i = 0; i < COUNT_OF(after) && decoder_continues(&decoder); i++) after[i](&decoder);
+    packed_frames_finish(&frames, &decoder);
     if (!reading->halted && (decoder.in.failed || decoder.in.rest.len))
         reading_fail(reading, 0,
                      "the pack is damaged: its checksum holds, but its content is malformed");
     decoder_free(&decoder);
 }
 
+/* A lone pack's code and names are used where they lie. Merged ones share theirs instead. */
+static bool read_sealed(Reading *reading, const PackHeader *header, Error *error)
+{
+    Buf packed = {0};
+    Arena passing = {0};
+    Profile *profile = reading->builder->profile;
+    bool lone = !reading->options->several && !profile->captures.len;
+    Arena *arena = lone ? &profile->strings.arena : &passing;
+    bool whole = source_read_exactly(&reading->source, &packed, (size_t)header->packed_size) ||
+                 fail(error, STATUS_INPUT, "the pack is cut short");
+    char *body = whole ? arena_alloc(arena, (size_t)header->body_size) : NULL;
+    bool sound = whole && pack_unseal(header, buf_span(&packed),
+                                      (size_t)MIN(reading->options->jobs, UINT8_MAX), body, error);
+    buf_free(&packed);
+    if (sound) pack_read_body(reading, (Span){body, (size_t)header->body_size}, lone);
+    arena_free(&passing);
+    return sound;
+}
+
 static void read_one(Reading *reading)
 {
     Buf bytes = {0};
-    Buf body = {0};
     PackHeader header = {0};
     Error error = {0};
     source_read_exactly(&reading->source, &bytes, PACK_HEADER_SIZE);
     bool sound = pack_read_header(buf_span(&bytes), &header, &error) &&
                  (MAX(header.body_size, header.packed_size) <= LARGEST_BODY ||
                   fail(&error, STATUS_INPUT, "the pack is larger than the limit of 16 GiB"));
-    buf_clear(&bytes);
-    if (sound && reading_has_room(reading, header.body_size + header.packed_size)) {
-        sound = (source_read_exactly(&reading->source, &bytes, (size_t)header.packed_size) ||
-                 fail(&error, STATUS_INPUT, "the pack is cut short")) &&
-                pack_unseal(&header, buf_span(&bytes), &body, &error);
-        buf_free(&bytes);
-        if (sound) pack_read_body(reading, buf_span(&body));
-    }
+    if (sound && reading_has_room(reading, header.body_size + header.packed_size))
+        sound = read_sealed(reading, &header, &error);
     if (!sound) reading_fail(reading, 0, "%s", error.message);
     buf_free(&bytes);
-    buf_free(&body);
 }
 
 void pack_read(Reading *reading)

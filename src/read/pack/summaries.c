@@ -14,9 +14,12 @@ static void read_image_tables(Decoder *decoder, CodeImage *image)
         vec_push(image->lines, line);
     }
     CodeName name = {.address = image->address};
-    for (size_t count = get_count(in); count && !in->failed; count--) {
+    size_t names = get_count(in);
+    if (names) vec_reserve(image->names, MIN(names, image->bytes.len));
+    for (; names && !in->failed; names--) {
         name.address += get_below(in, image->address + image->bytes.len - name.address);
-        name.name = span_of(get_text(decoder)).at;
+        const char *text = get_text(decoder);
+        name.name = text ? text : "";
         vec_push(image->names, name);
     }
     for (size_t count = get_count(in); count && !in->failed; count--) {
@@ -40,7 +43,7 @@ void read_packed_images(Decoder *decoder)
         image.bytes = take_bytes(in, get_below(in, UINT64_MAX - image.address));
         read_image_tables(decoder, &image);
         if (in->failed) code_image_free(&image);
-        else builder_image(decoder->builder, image);
+        else builder_image(decoder->builder, image, !decoder->lasting);
     }
 }
 

@@ -245,10 +245,12 @@ static void drop_played_bytes(Replay *replay)
 
 static void play_until(Replay *replay, uint64_t time)
 {
+    enum { AHEAD = 4 };
     vec_sort_by_key(replay->queue);
     size_t played = vec_rank(replay->queue, time);
     if (!played) return;
     for (size_t i = 0; i < played && reading_continue(replay->recording->reading); i++) {
+        __builtin_prefetch(replay->bytes.at + replay->queue.at[MIN(i + AHEAD, played - 1)].offset);
         Span record = queued_record(replay, &replay->queue.at[i]);
         replay->played_bytes += record.len;
         play(replay, record);

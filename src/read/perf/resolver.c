@@ -154,17 +154,17 @@ static Id make_location(Resolver *resolver, const Region *region, uint64_t addre
         object->module =
             builder_module(builder, (Module){.path = object->path, .build_id = object->build_id});
     Location location = {.address = printed,
-                         .offset = key.symbol ? address - key.symbol->start : UNKNOWN,
-                         .module = object->module};
-    location.kind = object->kind >= OBJECT_KERNEL
-                        ? KIND_KERNEL
-                        : kind_of_code(profile_span(builder->profile, object->path), printed);
+                         .offset = key.symbol ? address - key.symbol->start : UNKNOWN};
+    location_set_module(&location, object->module);
+    location.kind = KIND_KERNEL;
+    if (object->kind < OBJECT_KERNEL)
+        location.kind = kind_of_code(profile_span(builder->profile, object->path), printed);
     Id known = record_intern(&resolver->symbol_index, resolver->symbols,
                              offsetof(KnownSymbol, function), key);
     Id *function = &resolver->symbols.at[known].function;
     if (*function == NO_ID) *function = make_function(builder, object, key.symbol, location.kind);
     location.function = *function;
-    return builder_location(builder, location);
+    return builder_unseen_location(builder, location);
 }
 
 static KnownAddress *slot_of(const Resolver *resolver, Id object, uint64_t address)

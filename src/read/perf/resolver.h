@@ -34,6 +34,8 @@ typedef struct {
     Id object, function;
 } KnownSymbol;
 
+enum { REGION_GUESSES = 2048 };
+
 typedef struct {
     Reading *reading;
     Kernel kernel;
@@ -45,6 +47,7 @@ typedef struct {
     HashIndex symbol_index;
     VEC(IdVec) inlined; /* per location: the frames inlined there, then itself */
     size_t missing;
+    Id region_guesses[REGION_GUESSES];
 } Resolver;
 
 void resolver_init(Resolver *resolver, Reading *reading);

@@ -8,14 +8,16 @@ enum { MOST_UNWOUND = 2048 };
 
 static const Regions no_regions;
 
-/* A chain mostly goes back and forth between two mappings. */
-static const Region *find_region(const Regions *space, const Region *recent[2], uint64_t address)
+/* A JIT maps thousands of regions, so the search starts with a guess: where the last address from
+ * this neighbourhood was found. */
+static const Region *find_region(Resolver *resolver, const Regions *space, uint64_t address)
 {
-    for (size_t i = 0; i < 2; i++)
-        if (recent[i] && address - recent[i]->start < recent[i]->end - recent[i]->start)
-            return recent[i];
-    recent[1] = recent[0];
-    return recent[0] = regions_find(space, address);
+    Id *guess = &resolver->region_guesses[(address >> 16) % REGION_GUESSES];
+    const Region *region = *guess < space->len ? &space->at[*guess] : NULL;
+    if (region && address - region->start < region->end - region->start) return region;
+    region = regions_find(space, address);
+    if (region) *guess = (Id)(region - space->at);
+    return region;
 }
 
 /* In two passes, so that the look-ups of one chain wait for memory together. Returns how many of
@@ -25,7 +27,7 @@ static size_t add_chain(Resolver *resolver, const Regions *kernel, const Regions
 {
     enum { BATCH = 128 };
     const Regions *space = first;
-    const Region *recent[2] = {NULL, NULL};
+
     size_t in_space = 0;
     vec_reserve(*frames, chain.len / sizeof(uint64_t));
     for (Cursor cursor = {chain, false}; cursor.rest.len;) {
@@ -38,11 +40,11 @@ static size_t add_chain(Resolver *resolver, const Regions *kernel, const Regions
                 space = address == (uint64_t)PERF_CONTEXT_KERNEL ? kernel
                         : address == (uint64_t)PERF_CONTEXT_USER ? user
                                                                  : &no_regions;
-                recent[0] = recent[1] = NULL;
+
                 in_space = 0;
                 continue;
             }
-            regions[count] = find_region(space, recent, address);
+            regions[count] = find_region(resolver, space, address);
             resolver_expect(resolver, regions[count], address);
             addresses[count++] = address;
             in_space++;

@@ -26,14 +26,6 @@ static Id meaning_of(const Script *script, const PatternLine *line)
     return line->meaning != NO_ID ? line->meaning : look_up(script, line->pattern);
 }
 
-static Location location_like(const Script *script, Id example, const PatternLine *line)
-{
-    Location location = script->text->builder->profile->locations.at[example];
-    location.address = line->numbers[FRAME_ADDRESS];
-    location.offset = line->numbers[FRAME_OFFSET];
-    return location;
-}
-
 static bool take_frame(Script *script, const PatternLine *line)
 {
     if (!expects_frames(script)) return false;
@@ -41,7 +33,10 @@ static bool take_frame(Script *script, const PatternLine *line)
     if (location == NO_ID) {
         Id example = meaning_of(script, line);
         if (example == NO_ID) return false;
-        location = builder_location(script->text->builder, location_like(script, example, line));
+        Location like = script->text->builder->profile->locations.at[example];
+        like.address = line->numbers[FRAME_ADDRESS];
+        like.offset = line->numbers[FRAME_OFFSET];
+        location = builder_unseen_location(script->text->builder, like);
         script_remember(script, line->hash, location);
     }
     vec_push(script->stack.frames, location);
@@ -61,29 +56,19 @@ static bool take_header(Script *script, const PatternLine *line)
     return true;
 }
 
-static bool is_new_frame(const PatternLine *line)
+/* A new frame touches two large tables, whose entries are fetched some lines ahead. */
+static void expect_frame(const Script *script, const PatternLine *line)
 {
-    return line->kind == PATTERN_FRAME && line->meaning != NO_ID;
-}
-
-/* A new frame touches three large tables, whose entries are fetched some lines ahead. */
-static void look_ahead(const Script *script, const PatternLine *near, const PatternLine *far)
-{
-    const Builder *builder = script->text->builder;
-    if (is_new_frame(far)) {
-        known_expect(known_table(&script->text->lines.known), far->hash);
-        __builtin_prefetch(&builder->profile->locations.at[far->meaning]);
-    }
-    if (!is_new_frame(near)) return;
-    Location location = location_like(script, near->meaning, near);
-    builder_expect_location(builder, &location);
+    if (line->kind != PATTERN_FRAME || line->meaning == NO_ID) return;
+    known_expect(known_table(&script->text->lines.known), line->hash);
+    __builtin_prefetch(&script->text->builder->profile->locations.at[line->meaning]);
 }
 
 static bool take_pattern(Script *script, const Marks *marks, size_t index)
 {
-    enum { NEAR = 8, FAR = 16 };
+    enum { AHEAD = 16 };
     const PatternLine *line = &marks->patterns[index];
-    if (index + FAR < marks->pattern_count) look_ahead(script, line + NEAR, line + FAR);
+    if (index + AHEAD < marks->pattern_count) expect_frame(script, line + AHEAD);
     return line->kind == PATTERN_FRAME ? take_frame(script, line) : take_header(script, line);
 }
 

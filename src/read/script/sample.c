@@ -16,11 +16,14 @@ Id script_location_of(Script *script, Span text, bool remember)
     if (location != NO_ID) return location;
     ScriptFrame frame;
     if (!parse_script_frame(text, &frame)) return NO_ID;
-    location = script_location(&script->stack, &frame);
-    if (!remember) return location;
-    script_remember(script, known->hasher.one(text), location);
+    Builder *builder = script->text->builder;
+    Location found = script_location(&script->stack, &frame);
     uint64_t pattern = 0;
-    if (pattern_of_frame(text, &frame, &pattern)) script_remember(script, pattern, location);
+    /* A line that has a pattern is laid out as perf does, so no other line names its location. */
+    bool regular = remember && pattern_of_frame(text, &frame, &pattern);
+    location = regular ? builder_unseen_location(builder, found) : builder_location(builder, found);
+    if (remember) script_remember(script, known->hasher.one(text), location);
+    if (regular) script_remember(script, pattern, location);
     return location;
 }
 

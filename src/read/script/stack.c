@@ -3,7 +3,7 @@
 #include "base/buf.h"
 #include "read/names.h"
 
-Id script_location(ScriptStack *stack, const ScriptFrame *frame)
+Location script_location(ScriptStack *stack, const ScriptFrame *frame)
 {
     Builder *builder = stack->builder;
     FrameKind kind = frame->inlined ? KIND_INLINED : kind_of_code(frame->dso, frame->address);
@@ -15,11 +15,12 @@ Id script_location(ScriptStack *stack, const ScriptFrame *frame)
                          .inlined = frame->inlined};
     location.function =
         function_of(builder, address.len ? buf_span(&address) : frame->symbol, frame->dso, kind);
-    location.module =
-        builder_module(builder, (Module){.path = builder_optional(builder, frame->dso)});
+    location_set_module(
+        &location,
+        builder_module(builder, (Module){.path = builder_optional(builder, frame->dso)}));
     buf_free(&address);
     stack->any_inlined |= frame->inlined;
-    return builder_location(builder, location);
+    return location;
 }
 
 void script_add_source(ScriptStack *stack, Span file, uint32_t line, bool inlined)

@@ -17,7 +17,7 @@ typedef struct {
     VEC(HostedFrame) hosted; /* per location: what an inlined frame became under its last host */
 } ScriptStack;
 
-Id script_location(ScriptStack *stack, const ScriptFrame *frame);
+Location script_location(ScriptStack *stack, const ScriptFrame *frame);
 /* Gives the latest frame what a row of -F+srcline says about it. */
 void script_add_source(ScriptStack *stack, Span file, uint32_t line, bool inlined);
 /* Adds the sample with this stack, and starts an empty one. */

@@ -1,5 +1,7 @@
 #include "read/text/blocks.h"
 
+#include "base/threads.h"
+
 #include <sched.h>
 #include <time.h>
 
