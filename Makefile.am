@@ -22,8 +22,9 @@ libtprof_a_SOURCES = \
 	src/binary/disassemble.c src/binary/disassemble.h src/binary/elf_file.c \
 	src/binary/elf_file.h src/binary/elf_symbols.c src/binary/elf_symbols.h \
 	src/binary/finder.c src/binary/finder.h src/binary/image.c src/binary/image.h \
-	src/binary/sources.c src/binary/sources.h src/binary/symbols.c src/binary/symbols.h \
-	src/binary/unwind.c src/binary/unwind.h src/binary/x86_length.c src/binary/x86_length.h \
+	src/binary/preload.c src/binary/preload.h src/binary/sources.c src/binary/sources.h \
+	src/binary/symbols.c src/binary/symbols.h src/binary/unwind.c src/binary/unwind.h \
+	src/binary/x86_length.c src/binary/x86_length.h \
 	src/model/builder.c src/model/builder.h src/model/capture.c src/model/capture.h \
 	src/model/code.h src/model/fields.c src/model/fields.h src/model/finish.c \
 	src/model/finish.h src/model/join.c src/model/join.h src/model/pack.c src/model/pack.h \

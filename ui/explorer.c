@@ -7,7 +7,7 @@
 #include <curses.h>
 
 /* Panes that may be slow are filled once the cursor has rested this long. */
-enum { REST_MS = 60, QUIET_LOADING_MS = 100, LONGEST_BURST_MS = 100 };
+enum { REST_MS = 60, LONGEST_BURST_MS = 100 };
 
 static bool open_terminal(Explorer *explorer, Error *error)
 {
@@ -17,17 +17,19 @@ static bool open_terminal(Explorer *explorer, Error *error)
     return explorer->state.terminal != NULL;
 }
 
-/* Esc stops the work; other keys wait their turn. */
+/* Esc stops the work, and other keys wait their turn. Work that nobody asked for yields to any. */
 static bool watch(const Progress *progress, void *watcher)
 {
     Explorer *explorer = watcher;
     State *state = &explorer->state;
     if (!open_terminal(explorer, &explorer->failure)) return false;
-    draw_progress(&state->canvas, progress);
+    if (!state->rested_at || clock_ms() >= state->rested_at + QUIET_MS)
+        draw_progress(&state->canvas, progress);
     for (KeyCode key = 0; (key = terminal_key(state->terminal, 0)) != NO_KEY;) {
         state->done |= key == 'q' && !state->history.len && !explorer->typed.len;
         if (key == ESCAPE || state->done) return false;
         vec_push(explorer->typed, key);
+        if (state->rested_at) return false;
     }
     return !terminal_must_end(state->terminal);
 }
@@ -44,7 +46,7 @@ void explorer_init(Explorer *explorer)
 Progress *explorer_watch_loading(Explorer *explorer, bool ascii)
 {
     explorer->state.canvas.ascii = ascii;
-    progress_begin(&explorer->state.progress, QUIET_LOADING_MS);
+    progress_begin(&explorer->state.progress, QUIET_MS);
     return &explorer->state.progress;
 }
 
@@ -91,10 +93,12 @@ static KeyCode next_key(Explorer *explorer, int wait_ms)
     return terminal_key(explorer->state.terminal, wait_ms);
 }
 
-static void draw(Explorer *explorer, bool thorough)
+static void draw(Explorer *explorer, bool rested)
 {
     prompt_apply(&explorer->state);
-    state_settle(&explorer->state, thorough);
+    explorer->state.rested_at = rested ? clock_ms() : 0;
+    state_settle(&explorer->state, rested);
+    explorer->state.rested_at = 0;
     draw_screen(&explorer->state, &explorer->keymap);
 }
 

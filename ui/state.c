@@ -2,7 +2,7 @@
 
 #include "view/timeline.h"
 
-enum { QUIET_MS = 100, MOST_SCENES = 200 };
+enum { UNWATCHED_AT_REST_MS = 10, MOST_SCENES = 200 };
 
 Rect state_area(void)
 {
@@ -93,7 +93,7 @@ bool state_back(State *state)
 
 void state_settle(State *state, bool thorough)
 {
-    progress_begin(&state->progress, QUIET_MS);
+    progress_begin(&state->progress, state->rested_at ? UNWATCHED_AT_REST_MS : QUIET_MS);
     scene_follow(state_scene(state), state->session, state_area(), thorough);
     scene_arrange(state_scene(state), state_area());
 }

@@ -5,6 +5,8 @@
 #include "ui/scene.h"
 #include "ui/terminal.h"
 
+enum { QUIET_MS = 100 }; /* work that is quicker shows no progress */
+
 typedef enum { PROMPT_NONE, PROMPT_SEARCH, PROMPT_COMMAND } PromptKind;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     Terminal *terminal;
     Canvas canvas;
     Progress progress;
+    uint64_t rested_at;   /* while slow panes are filled unasked: since when, in ms; else 0 */
     VEC(Scene *) history; /* the last is on the screen */
     VEC(Filter) undone;
     Scope cleared; /* what U last removed */

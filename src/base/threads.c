@@ -2,8 +2,18 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum { MOST_HELPERS = 7 };
+
+struct timespec deadline_in(unsigned ms)
+{
+    enum { SECOND_NS = 1000000000, MILLISECOND_NS = 1000000 };
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t ns = now.tv_nsec + (int64_t)ms * MILLISECOND_NS;
+    return (struct timespec){now.tv_sec + (time_t)(ns / SECOND_NS), (long)(ns % SECOND_NS)};
+}
 
 bool start_helper(pthread_t *thread, void *(*work)(void *shared), void *shared)
 {

@@ -6,6 +6,8 @@
 
 #include <pthread.h>
 
+/* For the waits of pthreads, which go by the clock on the wall. */
+struct timespec deadline_in(unsigned ms);
 bool start_helper(pthread_t *thread, void *(*work)(void *shared), void *shared);
 /* Calls `work` once for each part below `parts`, on up to `jobs` threads, and waits for all. */
 void share_work(size_t parts, size_t jobs, void (*work)(void *shared, size_t part), void *shared);

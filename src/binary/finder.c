@@ -262,15 +262,33 @@ Binary *finder_open(Finder *finder, const char *path, const char *build_id, cons
     return NULL;
 }
 
+static void close_opened(Opened *opened)
+{
+    if (!opened->binary) return;
+    unwind_forget(opened->binary);
+    binary_close(opened->binary);
+    free(opened->binary);
+    opened->binary = NULL;
+}
+
+void finder_take_over(Finder *finder, Finder *other)
+{
+    for (StrId theirs = 1; theirs < other->opened.len; theirs++) {
+        if (!other->opened.at[theirs].binary) continue;
+        StrId id = strings_intern(&finder->paths, strings_span(&other->paths, theirs));
+        vec_extend(finder->opened, id + 1);
+        Opened *own = &finder->opened.at[id];
+        if (own->binary && own->binary->info_read) continue;
+        close_opened(own);
+        *own = other->opened.at[theirs];
+        other->opened.at[theirs].binary = NULL;
+    }
+    finder_close_all(other);
+}
+
 void finder_close_all(Finder *finder)
 {
-    vec_each (opened, finder->opened) {
-        if (!opened->binary) continue;
-        unwind_forget(opened->binary);
-        binary_close(opened->binary);
-        free(opened->binary);
-        opened->binary = NULL;
-    }
+    vec_each (opened, finder->opened) close_opened(opened);
 }
 
 void finder_free(Finder *finder)

@@ -65,6 +65,7 @@ void analysis_free(Analysis *analysis)
     trim(analysis, 0);
     vec_free(analysis->cache);
     profile_index_free(&analysis->index);
+    preloads_free(&analysis->preloads);
     sources_free(&analysis->sources);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TPROF_QUERY_ANALYSIS_H
 #define TPROF_QUERY_ANALYSIS_H
 
+#include "binary/preload.h"
 #include "binary/sources.h"
 #include "query/figures.h"
 #include "query/timeline.h"
@@ -15,6 +16,7 @@ typedef struct {
     const Profile *profile;
     ProfileIndex index;
     Finder *finder;
+    Preloads preloads;
     Sources sources;
     VEC(Cached *) cache; /* least recently used first */
 } Analysis;

@@ -175,7 +175,7 @@ static bool from_samples(Analysis *analysis, const Scope *scope, Id function, bo
         buf_printf(&annotation->code.remarks, "%s is inlined; this is its heaviest host\n",
                    function_label(analysis->profile, function));
     holds_release(&holds);
-    return true;
+    return progress_check(analysis->index.progress, 0, error);
 }
 
 /* A listing can't follow filters, so with any the binary goes first. */

@@ -165,8 +165,13 @@ static void search(Analysis *analysis, Id function, const Hit *hits, size_t coun
     const char *build_id =
         profile_text(profile, module->build_id ? module->build_id : module->seen_build_id);
     Places places = {0};
-    if (dso && profile->functions.at[function].kind != KIND_JIT)
-        finder_places(analysis->finder, dso, build_id, kernel_release(profile), &places);
+    Progress *progress = analysis->index.progress;
+    WantedCode wanted = {dso, build_id, kernel_release(profile)};
+    bool from_file = dso && profile->functions.at[function].kind != KIND_JIT;
+    if (from_file && progress &&
+        !preload_binary(&analysis->preloads, analysis->finder, wanted, progress))
+        return;
+    if (from_file) finder_places(analysis->finder, dso, build_id, wanted.release, &places);
     if (!places.len)
         buf_printf(&found->remarks, "no code for %s: %s\n", function_label(profile, function),
                    dso ? "it was not run from a file" : "the capture names no DSO");

@@ -19,7 +19,7 @@ typedef struct {
 /* One name may stand for several pieces of code: overloads, static functions, different builds.
  * Moves the hits of the heaviest piece to the front, and returns how many they are. */
 size_t hits_take_heaviest(const Profile *profile, Hit *hits, size_t count);
-/* For hits of one piece of code. */
+/* For hits of one piece of code. Finds nothing if the analysis' progress says to stop. */
 void code_find(Analysis *analysis, Id function, const Hit *hits, size_t count, bool intel,
                FoundCode *found);
 /* The instruction that holds an offset, or NO_ID. */

@@ -1,6 +1,6 @@
 """Measures tprof beside wc and perf, and prints ratios.
 
-usage: bench.py TPROF FOLDER [load | keys | annotate | data | pack | fleet]...
+usage: bench.py TPROF FOLDER [load | keys | views | annotate | data | pack | fleet]...
 """
 
 import json
@@ -99,6 +99,19 @@ def bench_keys() -> None:
     print(f"first screen of the demo: {statistics.median(starts):.1f} ms")
 
 
+def bench_views() -> None:
+    """Each view is opened three times from the overhead table, and moved in."""
+    views = {"tree": "2jjjkkk", "flame": "5kkkjjj", "time": "6lllhhh", "samples": "7jjjkkk", "findings": "8jjjkkk"}
+    for name in ("jit.txt", "diverse.txt"):
+        explorer = Explorer(TPROF, FOLDER / name)
+        print(name)
+        for view, keys in views.items():
+            rounds = [explorer.press(keys + "1")[:-1] for _ in range(3)]
+            moves = [ms for results in rounds for ms, count in results[1:] if count]
+            print(f"  {view}: opens in {max(results[0][0] for results in rounds):.0f} ms, moves in {max(moves):.1f} ms")
+        explorer.close()
+
+
 def bench_annotate() -> None:
     if not (FOLDER / "small.txt").exists():
         workloads.record("small", "-g -F 999", "node -e 'for (let i = 0; i < 2e6; i++) JSON.parse(`[${i}]`)'", FOLDER)
@@ -150,7 +163,7 @@ def peak_of(command: Command) -> float:
 
 def main() -> None:
     workloads.prepare(FOLDER)
-    parts = [bench_load, bench_keys, bench_annotate, bench_data, bench_pack, bench_fleet]
+    parts = [bench_load, bench_keys, bench_views, bench_annotate, bench_data, bench_pack, bench_fleet]
     for part in parts:
         if len(sys.argv) == 3 or part.__name__.removeprefix("bench_") in sys.argv[3:]:
             part()

@@ -1,15 +1,17 @@
 """The real binary in a real terminal."""
 
+import ctypes.util
 import os
 import random
 import re
 import shlex
 import signal
+import socket
 from pathlib import Path
 
 from generate import as_script, profile
 from screen.terminal import ScreenCase, command
-from support import DEMO, new_folder, output, save, script
+from support import DEMO, build, new_folder, output, save, script
 
 CAPTURE = script((50, "main;parse;checksum"), (20, "main;render;checksum"), (25, "main;draw"), (5, "main;idle", "helper", 11))
 
@@ -145,6 +147,20 @@ class Explorer(ScreenCase):
         self.start(f"(cat {save(as_script(profile(1)))}; sleep 500) | {command()}")
         self.see("Loading", "Esc stops")
         self.press("Escape", "PARTIAL", "60 samples")
+
+    def test_a_slow_binary_shows_progress_and_yields_to_esc(self):
+        if not ctypes.util.find_library("debuginfod"):
+            self.skipTest("libdebuginfod is not installed")
+        silent = socket.create_server(("127.0.0.1", 0))
+        self.addCleanup(silent.close)
+        path = save(f"app 1 1.000000: cycles:\n\t{0x1000:16x} main+0x0 ({build('-g0')})\n")
+        prefix = f"DEBUGINFOD_URLS=http://127.0.0.1:{silent.getsockname()[1]} DEBUGINFOD_CACHE_PATH={new_folder()} no_proxy='*' "
+        self.open(path, "--debuginfod", prefix=prefix)
+        self.press("a", "Reading the binary", "Esc stops")
+        self.press("Escape", "Stopped", "Overhead by function")
+        self.press("a", "Reading the binary")
+        silent.close()
+        self.see("Annotate: main", "push")
 
     def test_signals_restore_the_terminal(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

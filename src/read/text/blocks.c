@@ -3,10 +3,9 @@
 #include "base/threads.h"
 
 #include <sched.h>
-#include <time.h>
 
 /* A block stays in the core's cache between the read and the scan. */
-enum { BLOCK_BYTES = 256 << 10, MAX_HELPERS = 7, RING = 16, WAIT_NS = 30000000 };
+enum { BLOCK_BYTES = 256 << 10, MAX_HELPERS = 7, RING = 16, WAIT_MS = 30 };
 
 struct Blocks {
     Source *source;
@@ -103,11 +102,7 @@ static void start_helpers(Blocks *blocks)
 
 static void wait_briefly(Blocks *blocks)
 {
-    enum { SECOND_NS = 1000000000 };
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += (until.tv_nsec + WAIT_NS) / SECOND_NS;
-    until.tv_nsec = (until.tv_nsec + WAIT_NS) % SECOND_NS;
+    struct timespec until = deadline_in(WAIT_MS);
     pthread_cond_timedwait(&blocks->changed, &blocks->lock, &until);
     progress_continue(blocks->source->progress);
 }
