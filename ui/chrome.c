@@ -151,11 +151,26 @@ static void describe_time(const State *state, const Pane *pane, Buf *out)
     if (selecting) buf_text(out, ": v keeps it, = compares it with the rest");
 }
 
+static bool shows_whole_name(Pane *pane, const Row *row)
+{
+    Layout *layout = &pane->layout;
+    for (const Placement *placed = layout->placed; placed < layout->placed + layout->count;
+         placed++)
+        if (placed->column->style == STYLE_NAME && placed->width)
+            return span_is(span_trim(layout_cell(layout, &pane->table, row, placed)),
+                           function_label(pane->table.profile, row->function));
+    return false;
+}
+
 static void describe_row(State *state, Pane *pane, Buf *out)
 {
     static const char *const kinds[KIND_COUNT] = {"", "  kernel", "  JIT", "  inlined"};
     Table *table = &pane->table;
     const Row *row = pane_row(pane);
+    /* One pane is the layout for slow links, where no byte should repeat the row. */
+    if (state_scene(state)->maximised && pane->spec.view == VIEW_OVERHEAD &&
+        row->function != NO_ID && shows_whole_name(pane, row))
+        return;
     if (pane->spec.view == VIEW_TIMELINE) describe_time(state, pane, out);
     for (const Placement *placed = pane->layout.placed;
          pane->spec.view == VIEW_FLAME && placed < pane->layout.placed + pane->layout.count;

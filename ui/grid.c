@@ -114,6 +114,7 @@ static void draw_row(Pen pen, Pane *pane, const Row *row, GridStyle style)
         Role role = !row                                ? ROLE_TITLE
                     : whole || (lit && column->is_main) ? ROLE_CURSOR
                                                         : cell_role(&pane->table, row, column);
+        if (style.frugal && column->style == STYLE_SPARK && role == ROLE_BAR) role = ROLE_PLAIN;
         /* Blanks stay plain, so that the terminal need not be told about them. */
         Span text = layout_cell(layout, &pane->table, row, placement);
         Pen cell = pen;

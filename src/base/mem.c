@@ -30,9 +30,15 @@ static size_t padded_size(size_t count, size_t size)
 static void *advised(void *memory, size_t bytes)
 {
     size_t into_page = (uintptr_t)checked(memory) % 4096;
-    if (bytes >= HUGE_PAGE && into_page <= MALLOC_OVERHEAD)
+    if (bytes >= HUGE_PAGE - MALLOC_OVERHEAD && into_page <= MALLOC_OVERHEAD)
         madvise((char *)memory - into_page, bytes + MALLOC_OVERHEAD, MADV_HUGEPAGE);
     return memory;
+}
+
+/* An array that is made at its full size leaves its padding out, as that would be wasted. */
+static size_t whole_huge_pages(size_t bytes)
+{
+    return MAX(bytes / HUGE_PAGE * HUGE_PAGE, MALLOC_OVERHEAD) - MALLOC_OVERHEAD;
 }
 
 void mem_start(void)
@@ -55,13 +61,14 @@ void *mem_alloc(size_t size) { return mem_resize(NULL, size, 1); }
 void *mem_zeroed(size_t count, size_t size)
 {
     size_t bytes = padded_size(count, size);
-    return advised(calloc(1, bytes), bytes);
+    return advised(calloc(1, bytes), whole_huge_pages(count * size));
 }
 
 void *mem_resize(void *memory, size_t count, size_t size)
 {
     size_t bytes = padded_size(count, size);
-    return advised(realloc(memory, bytes), bytes);
+    size_t huge = memory ? bytes : whole_huge_pages(count * size);
+    return advised(realloc(memory, bytes), huge);
 }
 
 /* Copies the rest of the first line of `path` that starts with `label`. */

@@ -13,6 +13,14 @@
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* Starts loading memory that is needed soon. Without the empty statement, gcc takes a function that
+ * does nothing else for one without effects, and drops its calls. */
+static inline void fetch_ahead(const void *memory)
+{
+    __builtin_prefetch(memory);
+    __asm__ volatile("");
+}
+
 /* Gives every large array a mapping of its own, which grows without copying and is returned when
  * it is freed. */
 void mem_start(void);

@@ -5,11 +5,11 @@
 static void order_stacks(Builder *builder)
 {
     Profile *profile = builder->profile;
-    Id *place = stacks_order(&builder->stacks, &profile->frames);
+    const Id *place = stacks_order(&builder->stacks);
     vec_each (sample, profile->samples) sample->stack = place[sample->stack];
     vec_each (path, profile->self_paths) path->stack = place[path->stack];
     vec_each (path, profile->stated_paths) path->stack = place[path->stack];
-    free(place);
+    profile->frames = stacks_finish(&builder->stacks);
 }
 
 /* Starts over where `basis` is better than what the totals rest on; NULL where it is worse. */
@@ -145,7 +145,7 @@ void profile_finish(Builder *builder)
 {
     Profile *profile = builder->profile;
     index_free(&builder->locations);
-    mem_trim(); /* ordering the stacks is the peak */
+    mem_trim(); /* what the readers freed would add to the peak, which is still to come */
     order_stacks(builder);
     join_baseline(profile);
     join_summaries(builder);

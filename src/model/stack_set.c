@@ -122,7 +122,7 @@ static size_t take_turns(const StackSet *set, Turn *turns, size_t count)
         turns[found] = turns[i];
         turns[found].candidate = index_next(&set->index, &probe);
         if (turns[found].candidate != NO_ID)
-            __builtin_prefetch(&set->locations.at[turns[found++].candidate]);
+            fetch_ahead(&set->locations.at[turns[found++].candidate]);
     }
     size_t going = 0;
     for (size_t i = 0; i < found; i++) {
@@ -190,38 +190,38 @@ static void measure_chains(Ordering *ordering)
 }
 
 /* Gives the branches of one frame the last places before `end`. Returns the next branch. */
-static const uint64_t *place_branches(Ordering *ordering, const uint64_t *branch, Id parent,
-                                      Id *end)
+static const uint64_t *place_branches(Ordering *ordering, const uint64_t *branch, Id *end)
 {
     const uint64_t *next = branch;
     while (*next >> 32 == *branch >> 32) next++;
-    for (const uint64_t *last = next; last-- > branch;) {
+    for (const uint64_t *last = next; last-- > branch;)
         ordering->places[(Id)*last] = *end -= ordering->sizes[(Id)*last];
-        ordering->set->chains.at[(Id)*last].parent = parent;
-    }
     return next;
 }
 
-static void place_chains(Ordering *ordering, Frame *frames)
+/* Each frame's location and end go to its place among `pairs`. */
+static void place_chains(Ordering *ordering, Id *pairs)
 {
     enum { AHEAD = 8 };
     StackSet *set = ordering->set;
     const uint64_t *branch = ordering->branches.at;
     for (size_t chain = 0; chain < set->chains.len; chain++) {
-        __builtin_prefetch(&frames[ordering->places[MIN(chain + AHEAD, set->chains.len - 1)]], 1);
-        Id place = ordering->places[chain];
-        Id end = place + ordering->sizes[chain];
-        Id parent = set->chains.at[chain].parent;
+        size_t soon = ordering->places[MIN(chain + AHEAD, set->chains.len - 1)];
+        fetch_ahead(&pairs[2 * soon]);
+        size_t place = ordering->places[chain];
+        Id end = (Id)place + ordering->sizes[chain];
         for (Id old = set->chains.at[chain].first, stop = chain_end(set, chain); old < stop;
              old++) {
-            frames[place] = (Frame){parent, stacks_location(set, old), end};
-            parent = set->locations.at[old] = place++;
-            if (*branch >> 32 == old) branch = place_branches(ordering, branch, parent, &end);
+            pairs[2 * place] = stacks_location(set, old);
+            pairs[2 * place + 1] = end;
+            set->locations.at[old] = (Id)place++;
+            if (*branch >> 32 == old) branch = place_branches(ordering, branch, &end);
         }
     }
 }
 
-Id *stacks_order(StackSet *set, FrameVec *frames)
+/* The locations grow to the size of the frames: one word each for the new ids, then the pairs. */
+const Id *stacks_order(StackSet *set)
 {
     index_free(&set->index);
     Ordering ordering = {.set = set};
@@ -229,14 +229,26 @@ Id *stacks_order(StackSet *set, FrameVec *frames)
     ordering.sizes = mem_resize(NULL, set->chains.len, sizeof(Id));
     ordering.places = mem_zeroed(set->chains.len, sizeof(Id));
     measure_chains(&ordering);
-    vec_reserve(*frames, set->locations.len);
-    frames->len = set->locations.len;
-    place_chains(&ordering, frames->at);
+    set->locations.at = mem_resize(set->locations.at, set->locations.len, sizeof(Frame));
+    place_chains(&ordering, set->locations.at + set->locations.len);
     vec_free(ordering.branches);
     free(ordering.sizes);
     free(ordering.places);
-    Id *moved = set->locations.at;
+    return set->locations.at;
+}
+
+/* Writing frames from the front never overtakes the pairs that are still to be read. */
+FrameVec stacks_finish(StackSet *set)
+{
+    Id count = (Id)set->locations.len;
+    const Id *pair = set->locations.at + count;
+    Frame *frames = (Frame *)(void *)set->locations.at;
+    for (Id id = 0; id < count; id++, pair += 2) {
+        Frame frame = {id ? id - 1 : ROOT_FRAME, pair[0], pair[1]};
+        while (id && frames[frame.parent].end <= id) frame.parent = frames[frame.parent].parent;
+        frames[id] = frame;
+    }
     set->locations.at = NULL;
     stack_set_free(set);
-    return moved;
+    return (FrameVec){frames, count, count};
 }

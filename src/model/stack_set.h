@@ -8,8 +8,8 @@
 
 #define CHAIN_START 0x80000000U
 
-/* A frame is held twice while it is ordered, and queries index it. */
-enum { FRAME_BYTES = sizeof(Frame) + 3 * sizeof(Id) };
+/* With what queries need to index and select it. */
+enum { FRAME_BYTES = sizeof(Frame) + 2 * sizeof(Id) };
 
 typedef struct {
     Id first, parent;
@@ -58,8 +58,9 @@ void stacks_intern_all(StackSet *set, Descent *descents, size_t count);
 Id stacks_parent(const StackSet *set, Id frame);
 Id stacks_location(const StackSet *set, Id frame);
 
-/* Lays the frames out in preorder, and frees the set. Returns each old id's new one, for the
- * caller to free. */
-Id *stacks_order(StackSet *set, FrameVec *frames);
+/* The frames go into preorder within the set's own memory, in two steps. The first returns each old
+ * id's new one, which is valid until the second. That one frees the set. */
+const Id *stacks_order(StackSet *set);
+FrameVec stacks_finish(StackSet *set);
 
 #endif

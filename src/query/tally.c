@@ -33,7 +33,7 @@ static void choose_stand_ins(const Profile *profile, Tally *tally)
     HashIndex index = {0};
     tally->stand_in = mem_zeroed(profile->functions.len, sizeof *tally->stand_in);
     /* Functions are distinct by these keys, unless a baseline's DSOs were renamed. */
-    bool distinct = by_name && by_dso && !profile_has_baseline(profile);
+    bool distinct = tally->own_stand_ins = by_name && by_dso && !profile_has_baseline(profile);
     for (Id id = 0; distinct && id < profile->functions.len; id++) tally->stand_in[id] = id;
     for (Id id = 0; !distinct && tally->by_function && id < profile->functions.len; id++) {
         const Function *function = &profile->functions.at[id];
@@ -321,12 +321,17 @@ static Id *add_side(Parties *parties, Side side)
     Tally *tally = parties->tally;
     Id *groups = tally->by_leaf ? add_self_by_leaf(parties, side) : add_self(parties, side);
     if (!progress_continue(parties->index->progress)) return groups;
-    Id *keys = location_keys(parties->index, tally, tally->sides[side]);
+    const Selection *selection = tally->sides[side];
+    bool plain =
+        tally->own_stand_ins && !memchr(selection->hidden, true, selection->profile->locations.len);
+    Id *made =
+        plain || !tally->by_function ? NULL : location_keys(parties->index, tally, selection);
+    const Id *keys = made ? made : index_functions(parties->index);
     if (tally->by_function && tally->by_party) add_party_totals(tally, side, keys, groups);
     else if (tally->by_function) add_totals(parties->index, tally, side, keys);
     else
         vec_each (group, tally->groups) group->total[side] = group->self[side];
-    free(keys);
+    free(made);
     return groups;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     bool by_leaf;                /* a sample's group follows from its leaf alone */
     Id *self_groups;             /* per current leaf if so, else per kept sample */
     Id *stand_in;                /* per function */
+    bool own_stand_ins;          /* every function stands for itself */
     Stated *stated[SIDE_COUNT];  /* per group, or NULL */
     HashIndex index;
 } Tally;

@@ -50,13 +50,26 @@ static void close_members(const Tree *tree, Members *open, Id frame, TreeNode *r
         if (!is_empty(&vec_last(*open))) add_member(tree, root, &vec_last(*open));
 }
 
+/* In a recursion most frames pass all that they have on to the next, and need no figures. */
+static inline bool passes_all_on(const Tree *tree, const Id *frame, const Id *last)
+{
+    const Frame *frames = frames_of(tree);
+    const Selection *baseline = tree->sides[SIDE_BASELINE];
+    return frame < last && frame[1] == *frame + 1 && frames[frame[1]].end == frames[*frame].end &&
+           !bits_have(&tree->sides[SIDE_CURRENT]->leaves, *frame) &&
+           !(baseline && bits_have(&baseline->leaves, *frame)) &&
+           !tree->sides[SIDE_CURRENT]->hidden[frames[frame[1]].location];
+}
+
 static void add_occurrences(const Tree *tree, FrameList occurrences, TreeNode *root)
 {
     const Frame *frames = frames_of(tree);
     Members open = {0};
     Id skipped_until = 0;
     for (const Id *frame = occurrences.at; frame < occurrences.at + occurrences.len; frame++) {
-        if (*frame < skipped_until || tree->sides[SIDE_CURRENT]->hidden[frames[*frame].location])
+        if (*frame < skipped_until ||
+            (tree->upward && passes_all_on(tree, frame, occurrences.at + occurrences.len - 1)) ||
+            tree->sides[SIDE_CURRENT]->hidden[frames[*frame].location])
             continue;
         Id end = *frame == ROOT_FRAME ? 1 : frames[*frame].end;
         Member member = member_between(tree, *frame, end);
@@ -175,16 +188,16 @@ static inline Id frame_at(const Pass *pass, const TreeNode *node, size_t place)
     const Selection *selection = pass->tree->sides[SIDE_CURRENT];
     Id far = node->frames.at[place + FAR];
     Id near = node->frames.at[place + NEAR];
-    __builtin_prefetch(&pass->frames[far]);
-    __builtin_prefetch(&pass->frames[far] + (pass->tree->upward ? -1 : 2));
+    fetch_ahead(&pass->frames[far]);
+    fetch_ahead(&pass->frames[far] + (pass->tree->upward ? -1 : 2));
     if (pass->tree->upward) {
-        __builtin_prefetch(&pass->frames[pass->frames[near].parent]);
+        fetch_ahead(&pass->frames[pass->frames[near].parent]);
     } else if (near + 1 < pass->frames[near].end) {
-        __builtin_prefetch(&selection->leaves.words[far / WORD_BITS]);
+        fetch_ahead(&selection->leaves.words[far / WORD_BITS]);
         Id rank = bits_rank(&selection->leaves, near);
-        __builtin_prefetch(&pass->function_of[pass->frames[near + 1].location]);
-        __builtin_prefetch(&selection->weight_before[rank]);
-        __builtin_prefetch(&selection->count_before[rank]);
+        fetch_ahead(&pass->function_of[pass->frames[near + 1].location]);
+        fetch_ahead(&selection->weight_before[rank]);
+        fetch_ahead(&selection->count_before[rank]);
     }
     return node->frames.at[place];
 }

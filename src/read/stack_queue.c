@@ -4,7 +4,7 @@
 
 #include <semaphore.h>
 
-enum { BATCH_LOCATIONS = 1 << 16 };
+enum { BATCH_LOCATIONS = 1 << 17 };
 
 typedef struct {
     SampleVec samples;

@@ -102,11 +102,11 @@ TEST(stacks_are_shared_and_end_up_in_preorder)
     stacks_intern_all(&set, descents, STACKS);
     for (Id i = 0; i < STACKS; i++)
         assert_int_equal(stacks_intern(&set, locations[i], i % (DEEPEST + 1)), descents[i].frame);
-    FrameVec frames = {0};
-    Id *moved = stacks_order(&set, &frames);
+    const Id *moved = stacks_order(&set);
+    for (Id i = 0; i < STACKS; i++) descents[i].frame = moved[descents[i].frame];
+    FrameVec frames = stacks_finish(&set);
     for (Id i = 0; i < STACKS; i++)
-        assert_stack(&frames, moved[descents[i].frame], locations[i], i % (DEEPEST + 1));
-    free(moved);
+        assert_stack(&frames, descents[i].frame, locations[i], i % (DEEPEST + 1));
     vec_free(frames);
 }
 

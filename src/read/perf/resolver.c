@@ -150,15 +150,19 @@ static Id make_location(Resolver *resolver, const Region *region, uint64_t addre
     Builder *builder = resolver->reading->builder;
     KnownSymbol key = {find_symbol(resolver, region, &address), region ? region->object : 0, NO_ID};
     Object *object = &resolver->objects.at[key.object];
-    if (!object->module)
+    Span path = profile_span(builder->profile, object->path);
+    if (!object->module) {
         object->module =
             builder_module(builder, (Module){.path = object->path, .build_id = object->build_id});
+        object->code_kind =
+            object->kind >= OBJECT_KERNEL ? KIND_KERNEL : kind_of_code(path, UNKNOWN);
+    }
     Location location = {.address = printed,
                          .offset = key.symbol ? address - key.symbol->start : UNKNOWN};
     location_set_module(&location, object->module);
-    location.kind = KIND_KERNEL;
-    if (object->kind < OBJECT_KERNEL)
-        location.kind = kind_of_code(profile_span(builder->profile, object->path), printed);
+    location.kind = object->code_kind;
+    if (location.kind == KIND_USER && is_kernel_address(printed))
+        location.kind = kind_of_code(path, printed);
     Id known = record_intern(&resolver->symbol_index, resolver->symbols,
                              offsetof(KnownSymbol, function), key);
     Id *function = &resolver->symbols.at[known].function;

@@ -21,7 +21,8 @@ typedef struct {
     bool opened;
     Binary *binary;
     Symbols jit_map;
-    Id module; /* NO_MODULE until it has a location */
+    Id module;           /* NO_MODULE until it has a location */
+    FrameKind code_kind; /* set with the module: what its path alone tells */
 } Object;
 
 typedef struct {
@@ -67,9 +68,9 @@ Id resolver_locate(Resolver *resolver, const Region *region, uint64_t address);
 /* Starts fetching what resolver_locate() will need for this address. */
 static inline void resolver_expect(const Resolver *resolver, const Region *region, uint64_t address)
 {
-    __builtin_prefetch(&resolver->known[hash_pair(resolver_printed(resolver, region, address),
-                                                  region ? region->object : 0) &
-                                        resolver->known_mask]);
+    fetch_ahead(&resolver->known[hash_pair(resolver_printed(resolver, region, address),
+                                           region ? region->object : 0) &
+                                 resolver->known_mask]);
 }
 
 /* The binary that holds an address, and the address within it; or NULL. */

@@ -42,12 +42,10 @@ static Attribute *attribute_of(const Recording *recording, const Record *record)
 static bool take_identity(const Recording *recording, const Record *record, Cursor *cursor,
                           SampleFields *fields)
 {
-    *fields = (SampleFields){.attribute = attribute_of(recording, record),
-                             .ip = UNKNOWN,
-                             .time = UNKNOWN,
-                             .pid = NO_NUMBER,
-                             .tid = NO_NUMBER,
-                             .cpu = NO_NUMBER};
+    /* Field by field: clearing the whole record would cost more than all the rest. */
+    fields->attribute = attribute_of(recording, record);
+    fields->ip = fields->time = UNKNOWN;
+    fields->pid = fields->tid = fields->cpu = NO_NUMBER;
     if (!fields->attribute) return false;
     uint64_t type = fields->attribute->sample_type;
     *cursor = (Cursor){record->body, false};

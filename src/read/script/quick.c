@@ -61,7 +61,7 @@ static void expect_frame(const Script *script, const PatternLine *line)
 {
     if (line->kind != PATTERN_FRAME || line->meaning == NO_ID) return;
     known_expect(known_table(&script->text->lines.known), line->hash);
-    __builtin_prefetch(&script->text->builder->profile->locations.at[line->meaning]);
+    fetch_ahead(&script->text->builder->profile->locations.at[line->meaning]);
 }
 
 static bool take_pattern(Script *script, const Marks *marks, size_t index)

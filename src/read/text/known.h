@@ -40,7 +40,7 @@ static inline KnownTable *known_table(const KnownLines *known)
 /* Starts fetching what a look-up will need. */
 static inline void known_expect(const KnownTable *table, uint64_t hash)
 {
-    if (table) __builtin_prefetch(&table->buckets[hash & table->mask]);
+    if (table) fetch_ahead(&table->buckets[hash & table->mask]);
 }
 
 /* The location of the line with this hash, or NO_ID. */
