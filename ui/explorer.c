@@ -108,6 +108,7 @@ bool explorer_run(Explorer *explorer, Session *session, const Spec *first, Error
     state->session = session;
     if (state->done) return true;
     if (!open_terminal(explorer, error)) return false;
+    mem_keep_freed();
     if (!state_open(state, *first, NULL))
         return fail(error, STATUS_INPUT, "%s", buf_str(&state->message));
     draw(explorer, false);

@@ -49,6 +49,14 @@ void mem_start(void)
 #endif
 }
 
+void mem_keep_freed(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 16 * HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 32 * HUGE_PAGE);
+#endif
+}
+
 void mem_trim(void)
 {
 #ifdef M_TRIM_THRESHOLD

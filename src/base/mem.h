@@ -25,6 +25,8 @@ static inline void fetch_ahead(const void *memory)
  * it is freed. */
 void mem_start(void);
 
+/* From now on, keeps freed arrays for reuse. Fresh memory costs more than the work done in it. */
+void mem_keep_freed(void);
 /* Returns the heap's free pages to the system. */
 void mem_trim(void);
 

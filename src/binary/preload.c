@@ -22,9 +22,8 @@ static void let_go(Preload *preload)
     free(preload);
 }
 
-static void *read_binary(void *shared)
+static void read_binary(Preload *preload)
 {
-    Preload *preload = shared;
     const WantedCode *wanted = &preload->wanted;
     Places places = {0};
     finder_places(&preload->finder, wanted->dso, wanted->build_id, wanted->release, &places);
@@ -38,6 +37,11 @@ static void *read_binary(void *shared)
     }
     vec_free(places);
     sem_post(&preload->finished);
+}
+
+static void *help(void *preload)
+{
+    read_binary(preload);
     let_go(preload);
     return NULL;
 }
@@ -60,8 +64,12 @@ static Preload *start(const Finder *finder, WantedCode wanted)
     preload->owners = 2;
     sem_init(&preload->finished, 0, 0);
     pthread_t helper;
-    if (start_helper(&helper, read_binary, preload)) pthread_detach(helper);
-    else read_binary(preload);
+    if (start_helper(&helper, help, preload)) {
+        pthread_detach(helper);
+    } else {
+        preload->owners = 1;
+        read_binary(preload);
+    }
     return preload;
 }
 

@@ -10,6 +10,29 @@ const Id *index_functions(ProfileIndex *index)
     return index->functions;
 }
 
+static int compare_names(const void *first, const void *second, void *profile)
+{
+    Id a = *(const Id *)first;
+    Id b = *(const Id *)second;
+    int order = compare_text(function_name(profile, a), function_name(profile, b));
+    return order ? order : compare_text(function_dso(profile, a), function_dso(profile, b));
+}
+
+const Id *index_name_ranks(ProfileIndex *index)
+{
+    if (index->name_ranks) return index->name_ranks;
+    void *profile = (void *)index->profile;
+    IdVec sorted = {0};
+    for (Id id = 0; id < index->profile->functions.len; id++) vec_push(sorted, id);
+    vec_sort_with(sorted, compare_names, profile);
+    Id *ranks = index->name_ranks = mem_zeroed(sorted.len, sizeof *ranks);
+    for (size_t i = 1; i < sorted.len; i++)
+        ranks[sorted.at[i]] = ranks[sorted.at[i - 1]] +
+                              (compare_names(&sorted.at[i - 1], &sorted.at[i], profile) != 0);
+    vec_free(sorted);
+    return ranks;
+}
+
 static void sort_frames(ProfileIndex *index)
 {
     const Profile *profile = index->profile;
@@ -71,5 +94,6 @@ void profile_index_free(ProfileIndex *index)
     free(index->first_frame);
     free(index->frames);
     free(index->functions);
+    free(index->name_ranks);
     vec_free(index->ranges);
 }

@@ -18,6 +18,7 @@ typedef struct {
     Id *first_frame, *frames; /* the frames of each function, in preorder */
     VEC(SeenRange) ranges;
     bool ranges_built;
+    Id *name_ranks;
     Id *functions; /* per location; a tenth of the size of the locations, so it stays in cache */
 } ProfileIndex;
 
@@ -27,6 +28,8 @@ typedef struct {
 } FrameList;
 
 const Id *index_functions(ProfileIndex *index);
+/* Per function, its place in the alphabet by name and then DSO. Equals share theirs. */
+const Id *index_name_ranks(ProfileIndex *index);
 FrameList index_frames(ProfileIndex *index, Id function);
 /* Names an address by the capture's own frames: it must lie between a function's start and a frame
  * of it. */

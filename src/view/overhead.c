@@ -1,6 +1,7 @@
 #include "view/overhead.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 
 #include "query/timeline.h"
 #include "view/change.h"
@@ -182,6 +183,19 @@ static uint64_t group_key(Table *table, const Group *group)
     return key;
 }
 
+/* For the usual keys the alphabet is known beforehand, which spares comparing names at each key. */
+static void order_by_keys(Table *table, const Tally *tally)
+{
+    const Grouping *grouping = &tally->grouping;
+    table->in_key_order = !table->spec.limit && grouping->count == 2 &&
+                          grouping->keys[0].kind == KEY_SYMBOL && grouping->keys[1].kind == KEY_DSO;
+    if (!table->in_key_order) return;
+    const Id *ranks = index_name_ranks(&table->session->analysis.index);
+    vec_each (row, table->rows) row->key = ranks[row->function];
+    vec_sort_by_key(table->rows);
+    vec_each (row, table->rows) row->key = group_key(table, &tally->groups.at[row->item]);
+}
+
 static size_t add_rows(Table *table, const Tally *tally, const bool *matches)
 {
     const Profile *profile = table->profile;
@@ -204,6 +218,7 @@ static size_t add_rows(Table *table, const Tally *tally, const bool *matches)
         if (table_compares(table) && row_verdict(table, id) == VERDICT_NOISE) row.flags = ROW_DIM;
         vec_push(table->rows, row);
     }
+    order_by_keys(table, tally);
     return table->rows.len;
 }
 

@@ -105,7 +105,7 @@ bool table_order(Table *table, const char *name, Error *error)
     if (!columns[0]) return refuse_order(table, name, error);
     size_t used = 1;
     /* Code and samples have an order of their own for ties to keep. */
-    bool ties_by_key = !table->is_code && table->spec.view != VIEW_SAMPLES;
+    bool ties_by_key = !table->is_code && table->spec.view != VIEW_SAMPLES && !table->in_key_order;
     vec_each (column, table->columns)
         if (column->is_key && used <= TIE_BREAKERS && ties_by_key) columns[used++] = column;
     drop_rows(table, ROW_DECOR, true);

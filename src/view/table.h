@@ -118,6 +118,7 @@ struct Table {
     VEC(const char *) notes;
     VEC(TableFact) facts;
     bool is_tree, is_code;
+    bool in_key_order; /* the rows were added in the order that breaks ties */
 
     Id event;
     Unit unit;

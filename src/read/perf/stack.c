@@ -13,9 +13,10 @@ static const Regions no_regions;
 static const Region *find_region(Resolver *resolver, const Regions *space, uint64_t address)
 {
     Id *guess = &resolver->region_guesses[(address >> 16) % REGION_GUESSES];
-    const Region *region = *guess < space->len ? &space->at[*guess] : NULL;
-    if (region && address - region->start < region->end - region->start) return region;
-    region = regions_find(space, address);
+    if (*guess < space->len && address >= space->at[*guess].start &&
+        address < space->at[*guess].end)
+        return &space->at[*guess];
+    const Region *region = regions_find(space, address);
     if (region) *guess = (Id)(region - space->at);
     return region;
 }
