@@ -130,7 +130,7 @@ static const Option table[] = {
     {"graph-order", 0, "auto|caller|callee", "their order", set_choice, FIELD(read.graph_order),
      true},
     {"strict", 0, NULL, "any skipped line or file is an error", set_flag, FIELD(read.strict)},
-    {"jobs", 'j', "N", "threads for loading", set_count, FIELD(read.jobs)},
+    {"jobs", 'j', "N", "threads for loading and adding up", set_count, FIELD(read.jobs)},
     {"max-memory", 0, "SIZE", "stop loading here, and keep what was read", set_size,
      FIELD(read.max_memory)},
     {"report", 'r', "NAME", "print this report", set_named, FIELD(spec.view)},
