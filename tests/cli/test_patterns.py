@@ -1,5 +1,6 @@
 """Lines that are taken by their pattern mean what the parser would have made of them."""
 
+import itertools
 import random
 
 from support import Case, output, rows, save
@@ -19,25 +20,25 @@ CODE = (
 )
 
 
-def capture(seed, code):
+def capture(seed, code, chained=True):
     chance = random.Random(seed)
     text = ""
     for number in range(1500):
         if number % 500 == 0:
             text += f"# hostname : host{number}\n"
         period = f"{chance.randrange(1, 10 ** chance.randrange(1, 12)):>10}"
-        text += f"{chance.choice(TASKS)} {number * 7.001:12.6f}: {period} {chance.choice(('cycles:u', 'cpu-clock'))}: \n"
-        for _ in range(chance.randrange(5)):
+        text += f"{chance.choice(TASKS)} {number * 7.001:12.6f}: {period} {chance.choice(('cycles:u', 'cpu-clock'))}: " + "\n" * chained
+        for _ in range(chance.randrange(5) if chained else 1):
             address = chance.choice((0, 0xFFFF << 48)) + chance.getrandbits(chance.randrange(1, 40))
-            text += f"\t{address:16x} {chance.choice(code).format(chance.getrandbits(12))}\n"
-        text += "\n"
+            text += ("\t" if chained else " ") + f"{address:16x} {chance.choice(code).format(chance.getrandbits(12))}\n"
+        text += "\n" * chained
     return text
 
 
 class Patterns(Case):
     def test_the_same_as_with_line_ends_that_rule_patterns_out(self):
-        for seed, code in enumerate((CODE, CODE[:7], CODE[:4])):
-            text = capture(seed, code)
+        for seed, shape in enumerate(itertools.product((CODE, CODE[:7], CODE[:4]), (True, False))):
+            text = capture(seed, *shape)
             quick, parsed = save(text), save(text.replace("\n", "\r\n"))
             for view in (("samples",), ("annotate", "-S", "parse"), ("folded", "--no-kernel"), ("overhead", "--sort", "host,dso,cpu")):
                 for event in ("cycles:u", "cpu-clock"):

@@ -20,6 +20,9 @@ def seeds():
     texts = [printer(profile(1, 4)) for printer in FORMATS.values()]
     yield from texts
     yield from (damage(texts[i % len(texts)]) for i, damage in enumerate(DAMAGES.values()))
+    # Past the lines that a reader looks ahead, the others are taken by their patterns.
+    for sample in ("app 1 1.000000: 5 cycles: \n\t{:16x} f+0x1 (/app)\n", "app 1 1.000000: 5 cycles:  {:16x} f+0x1 (/app)\n"):
+        yield sample.format(1) + "\n" * 400 + "".join(map(sample.format, range(6)))
     yield from (body_of(output(save(text), "--pack", "-")) for text in texts)
     yield gzip.decompress(output(save(texts[0]), "--pprof", "-"))
     yield body_of((ROOT / "tests/packs/version-1.tprof").read_bytes())

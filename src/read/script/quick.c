@@ -26,21 +26,25 @@ static Id meaning_of(const Script *script, const PatternLine *line)
     return line->meaning != NO_ID ? line->meaning : look_up(script, line->pattern);
 }
 
+/* NO_ID if the frame's pattern is new. */
+static Id location_of(Script *script, const PatternLine *line)
+{
+    Id location = look_up(script, line->hash);
+    Id example = location == NO_ID ? meaning_of(script, line) : NO_ID;
+    if (example == NO_ID) return location;
+    Location like = script->text->builder->profile->locations.at[example];
+    like.address = line->numbers[FRAME_ADDRESS];
+    like.offset = line->numbers[FRAME_OFFSET];
+    location = builder_unseen_location(script->text->builder, like);
+    script_remember(script, line->hash, location);
+    return location;
+}
+
 static bool take_frame(Script *script, const PatternLine *line)
 {
-    if (!expects_frames(script)) return false;
-    Id location = look_up(script, line->hash);
-    if (location == NO_ID) {
-        Id example = meaning_of(script, line);
-        if (example == NO_ID) return false;
-        Location like = script->text->builder->profile->locations.at[example];
-        like.address = line->numbers[FRAME_ADDRESS];
-        like.offset = line->numbers[FRAME_OFFSET];
-        location = builder_unseen_location(script->text->builder, like);
-        script_remember(script, line->hash, location);
-    }
-    vec_push(script->stack.frames, location);
-    return true;
+    Id location = expects_frames(script) ? location_of(script, line) : NO_ID;
+    if (location != NO_ID) vec_push(script->stack.frames, location);
+    return location != NO_ID;
 }
 
 static bool take_header(Script *script, const PatternLine *line)
@@ -48,10 +52,14 @@ static bool take_header(Script *script, const PatternLine *line)
     Reading *reading = script->text->reading;
     Id context = meaning_of(script, line);
     /* A comment may have named another host since. */
-    if (context == NO_ID || !script->chained || script->unwrapper.style != WRAP_NONE ||
+    if (context == NO_ID || script->chained != (line->kind == PATTERN_HEADER) ||
+        script->unwrapper.style != WRAP_NONE ||
         reading->builder->profile->contexts.at[context].host != reading->capture.host)
         return false;
+    Id own = script->chained ? NO_ID : location_of(script, line + 1);
+    if (!script->chained && own == NO_ID) return false;
     script_start_sample(script, context, line->numbers[HEADER_TIME], line->numbers[HEADER_PERIOD]);
+    script->own_location = own;
     reading_continue(reading);
     return true;
 }
@@ -68,7 +76,8 @@ static bool take_pattern(Script *script, const Marks *marks, size_t index)
 {
     enum { AHEAD = 16 };
     const PatternLine *line = &marks->patterns[index];
-    if (index + AHEAD < marks->pattern_count) expect_frame(script, line + AHEAD);
+    size_t ahead = AHEAD + (line->kind == PATTERN_SAMPLE);
+    if (index + ahead < marks->pattern_count) expect_frame(script, line + ahead);
     return line->kind == PATTERN_FRAME ? take_frame(script, line) : take_header(script, line);
 }
 
@@ -127,6 +136,19 @@ bool script_take_familiar(Script *script)
                                text_line_number(script->text) - (frames->len - MAX_STACK_DEPTH));
 }
 
+/* Keeps the patterns of the line that has just opened a sample. */
+static void learn_patterns(Script *script, Span line, const ScriptHeader *header)
+{
+    uint64_t patterns[MOST_PATTERNS] = {0};
+    ScriptFrame frame;
+    bool agrees = script->chained
+                      ? pattern_of_header(line, header, patterns)
+                      : script->own_is_whole_tail && parse_script_frame(header->tail, &frame) &&
+                            patterns_of_sample(line, header, &frame, patterns);
+    if (agrees) script_remember(script, patterns[0], script->sample.context);
+    if (agrees && !script->chained) script_remember(script, patterns[1], script->own_location);
+}
+
 bool script_take_plain_line(Script *script)
 {
     const Line *line = lines_peek(&script->text->lines, 0);
@@ -139,9 +161,7 @@ bool script_take_plain_line(Script *script)
     } else if (header.time != UNKNOWN && header.tid != NO_NUMBER && header.event.len &&
                (script->chained ? !span_trim(header.tail).len : ends_with_dso(header.tail))) {
         script_open_sample(script, &header);
-        uint64_t pattern = 0;
-        if (script->chained && pattern_of_header(buf_span(&line->text), &header, &pattern))
-            script_remember(script, pattern, script->sample.context);
+        learn_patterns(script, buf_span(&line->text), &header);
     } else {
         return false;
     }

@@ -68,6 +68,7 @@ void script_start_sample(Script *script, Id context, uint64_t time, uint64_t per
     script->sample = (Sample){
         .context = context, .count = 1, .time = time, .weight = period == UNKNOWN ? 1 : period};
     script->own_location = NO_ID;
+    script->own_is_whole_tail = false;
 
     script->place = PLACE_INSIDE;
 }
@@ -87,4 +88,6 @@ void script_open_sample(Script *script, const ScriptHeader *header)
     if (location.len)
         script->own_location = script_location_of(
             script, location, script->unwrapper.style == WRAP_NONE && ends_with_dso(location));
+    script->own_is_whole_tail =
+        script->own_location != NO_ID && location.len == span_trim(header->tail).len;
 }

@@ -22,7 +22,8 @@ typedef struct {
     bool headerless, chained;
     Place place;
     Sample sample;
-    Id own_location; /* what the header line itself names, or NO_ID */
+    Id own_location;        /* what the header line itself names, or NO_ID */
+    bool own_is_whole_tail; /* nothing else follows the header's fields */
     Context last_context;
     Id last_context_id;
 } Script;

@@ -3,10 +3,11 @@
 static Id mark_unknown(Span line, uint64_t hash, PatternFinder *find_pattern, MarkedLines *lines)
 {
     if (!line.len) return MARK_EMPTY;
-    PatternLine *found =
-        vec_reserve(lines->patterns, lines->patterns.len + 1) + lines->patterns.len;
+    size_t first = lines->patterns.len;
+    PatternLine *found = vec_reserve(lines->patterns, first + MOST_PATTERNS) + first;
     found->hash = hash;
-    return find_pattern(line, found) ? MARK_PATTERN + (Id)lines->patterns.len++ : MARK_OTHER;
+    lines->patterns.len += find_pattern(line, found);
+    return lines->patterns.len > first ? MARK_PATTERN + (Id)first : MARK_OTHER;
 }
 
 /* Lines go in batches, so that their buckets come from memory together. */

@@ -9,16 +9,18 @@
 typedef struct {
     uint64_t pattern; /* a hash */
     uint64_t numbers[2];
-    uint64_t hash; /* of the whole line */
+    uint64_t hash; /* of the line, or that part of it, with its numbers */
     uint32_t kind; /* the reader's own */
     Id meaning;    /* what the pattern is known with, or NO_ID */
 } PatternLine;
 
-/* Fills in the pattern, its kind and the numbers. False for a line of another kind. */
-typedef bool PatternFinder(Span line, PatternLine *found);
+/* Fills in the patterns of a line's parts, with their kinds and numbers. Returns how many there
+ * are. The first has the line's hash already. */
+enum { MOST_PATTERNS = 2 };
+typedef size_t PatternFinder(Span line, PatternLine found[MOST_PATTERNS]);
 
 /* A line's mark is the location of a known frame, or one of these. */
-#define MARK_PATTERN 0x80000000U /* plus its index in `patterns` */
+#define MARK_PATTERN 0x80000000U /* plus the index of its first in `patterns` */
 #define MARK_EMPTY (NO_ID - 1)
 #define MARK_OTHER NO_ID
 
