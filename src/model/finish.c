@@ -6,9 +6,11 @@ static void order_stacks(Builder *builder)
 {
     Profile *profile = builder->profile;
     const Id *place = stacks_order(&builder->stacks);
-    vec_each (sample, profile->samples) sample->stack = place[sample->stack];
-    vec_each (path, profile->self_paths) path->stack = place[path->stack];
-    vec_each (path, profile->stated_paths) path->stack = place[path->stack];
+    if (place) {
+        vec_each (sample, profile->samples) sample->stack = place[sample->stack];
+        vec_each (path, profile->self_paths) path->stack = place[path->stack];
+        vec_each (path, profile->stated_paths) path->stack = place[path->stack];
+    }
     profile->frames = stacks_finish(&builder->stacks);
 }
 

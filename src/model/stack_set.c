@@ -224,6 +224,7 @@ static void place_chains(Ordering *ordering, Id *pairs)
 const Id *stacks_order(StackSet *set)
 {
     index_free(&set->index);
+    if (set->ordered == set->locations.len) return NULL;
     Ordering ordering = {.set = set};
     sort_branches(&ordering);
     ordering.sizes = mem_resize(NULL, set->chains.len, sizeof(Id));
@@ -238,7 +239,7 @@ const Id *stacks_order(StackSet *set)
 }
 
 /* Writing frames from the front never overtakes the pairs that are still to be read. */
-FrameVec stacks_finish(StackSet *set)
+static Frame *frames_from_pairs(const StackSet *set)
 {
     Id count = (Id)set->locations.len;
     const Id *pair = set->locations.at + count;
@@ -248,6 +249,34 @@ FrameVec stacks_finish(StackSet *set)
         while (id && frames[frame.parent].end <= id) frame.parent = frames[frame.parent].parent;
         frames[id] = frame;
     }
+    return frames;
+}
+
+/* From the back, so that no location is overwritten before it is read. A chain ends with the last
+ * of its branches, which `open` holds until their parent comes. */
+static Frame *frames_as_added(StackSet *set)
+{
+    Frame *frames = mem_resize(set->locations.at, set->locations.len, sizeof *frames);
+    set->locations.at = (Id *)(void *)frames;
+    VEC(Frame) open = {0};
+    for (size_t chain = set->chains.len; chain-- > 0;) {
+        Chain own = set->chains.at[chain];
+        Id end = chain_end(set, chain);
+        for (Id id = end; id-- > own.first;) {
+            while (open.len && vec_last(open).parent == id) end = open.at[--open.len].end;
+            frames[id] = (Frame){id - 1, stacks_location(set, id), end};
+        }
+        frames[own.first].parent = own.parent;
+        vec_push(open, frames[own.first]);
+    }
+    vec_free(open);
+    return frames;
+}
+
+FrameVec stacks_finish(StackSet *set)
+{
+    size_t count = set->locations.len;
+    Frame *frames = set->ordered == count ? frames_as_added(set) : frames_from_pairs(set);
     set->locations.at = NULL;
     stack_set_free(set);
     return (FrameVec){frames, count, count};

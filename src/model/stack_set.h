@@ -19,6 +19,7 @@ typedef struct {
     IdVec locations; /* per frame; with CHAIN_START where one does */
     VEC(Chain) chains;
     HashIndex index; /* of each chain's first frame */
+    size_t ordered;  /* this many frames were added in preorder, as a pack has them */
     size_t indexed;  /* chains before this one can be found */
 
 } StackSet;
@@ -59,7 +60,7 @@ Id stacks_parent(const StackSet *set, Id frame);
 Id stacks_location(const StackSet *set, Id frame);
 
 /* The frames go into preorder within the set's own memory, in two steps. The first returns each old
- * id's new one, which is valid until the second. That one frees the set. */
+ * id's new one, valid until the second step; or NULL if none moves. The second frees the set. */
 const Id *stacks_order(StackSet *set);
 FrameVec stacks_finish(StackSet *set);
 

@@ -287,18 +287,15 @@ static void settle_leaves(Selection *selection)
 static void add_up(Selection *selection)
 {
     size_t count = bits_count(&selection->leaves);
-    uint64_t *weights = selection->weight_before = mem_zeroed(count + 1, sizeof *weights);
-    uint32_t *counts = selection->count_before = mem_zeroed(count + 1, sizeof *counts);
+    Running *sums = selection->before = mem_zeroed(count + 1, sizeof *sums);
     vec_each (kept, selection->kept) {
-        Id rank = bits_rank(&selection->leaves, kept->leaf);
-        weights[rank + 1] += kept_weight(selection, kept);
-        counts[rank + 1] += kept_sample(selection, kept)->count;
+        Running *sum = &sums[bits_rank(&selection->leaves, kept->leaf) + 1];
+        sum->weight += kept_weight(selection, kept);
+        sum->count += kept_sample(selection, kept)->count;
     }
-    for (size_t i = 1; i <= count; i++) {
-        weights[i] += weights[i - 1];
-        counts[i] += counts[i - 1];
-    }
-    selection->sum = (Amount){weights[count], counts[count]};
+    for (size_t i = 1; i <= count; i++)
+        sums[i] = (Running){sums[i].weight + sums[i - 1].weight, sums[i].count + sums[i - 1].count};
+    selection->sum = (Amount){sums[count].weight, sums[count].count};
 }
 
 bool selection_make(ProfileIndex *index, const Scope *scope, Selection *selection, Error *error)
@@ -332,8 +329,7 @@ void selection_free(Selection *selection)
     free(selection->hidden);
     free(selection->weights);
     bits_free(&selection->leaves);
-    free(selection->weight_before);
-    free(selection->count_before);
+    free(selection->before);
 }
 
 double selection_share(const Selection *selection, uint64_t weight, bool relative)

@@ -23,6 +23,12 @@ typedef struct {
     Id leaf; /* the innermost frame that the filters leave */
 } Kept;
 
+/* An event has fewer than 2^32 samples. */
+typedef struct __attribute__((packed, aligned(4))) {
+    uint64_t weight;
+    uint32_t count;
+} Running;
+
 typedef struct {
     const Profile *profile;
     Scope scope;
@@ -37,9 +43,8 @@ typedef struct {
     bool has_graph;
     size_t unweighed; /* samples without the field that weighs them */
     Amount whole, sum;
-    Bits leaves;             /* the frames that kept samples end in */
-    uint64_t *weight_before; /* by rank among the leaves: the sum over those before it */
-    uint32_t *count_before;
+    Bits leaves;     /* the frames that kept samples end in */
+    Running *before; /* by rank among the leaves: the sum over those before it */
 } Selection;
 
 /* Free the selection whatever the result. */
@@ -67,8 +72,9 @@ static inline bool selection_is_report(const Selection *selection)
 /* What ends in the leaves from rank `first` up to `end`. */
 static inline Amount selection_ranks(const Selection *selection, Id first, Id end)
 {
-    return (Amount){selection->weight_before[end] - selection->weight_before[first],
-                    selection->count_before[end] - selection->count_before[first]};
+    const Running *before = selection->before;
+    return (Amount){before[end].weight - before[first].weight,
+                    before[end].count - before[first].count};
 }
 
 /* What ends in the frames from `first` up to `end`. */

@@ -196,8 +196,7 @@ static inline Id frame_at(const Pass *pass, const TreeNode *node, size_t place)
         fetch_ahead(&selection->leaves.words[far / WORD_BITS]);
         Id rank = bits_rank(&selection->leaves, near);
         fetch_ahead(&pass->function_of[pass->frames[near + 1].location]);
-        fetch_ahead(&selection->weight_before[rank]);
-        fetch_ahead(&selection->count_before[rank]);
+        fetch_ahead(&selection->before[rank]);
     }
     return node->frames.at[place];
 }

@@ -26,6 +26,7 @@ static void *read_frames(void *shared)
         if (!fresh) vec_push(frames->frame_ids, frame);
     }
     free(path);
+    if (fresh) stacks.ordered = stacks.locations.len;
     frames->stacks = stacks;
     frames->whole = !left;
     return NULL;

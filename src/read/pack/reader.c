@@ -104,6 +104,7 @@ static bool read_sealed(Reading *reading, const PackHeader *header, Error *error
     Profile *profile = reading->builder->profile;
     bool lone = !reading->options->several && !profile->captures.len;
     Arena *arena = lone ? &profile->strings.arena : &passing;
+    buf_room(&packed, (size_t)MIN(header->packed_size, reading->source.size));
     bool whole = source_read_exactly(&reading->source, &packed, (size_t)header->packed_size) ||
                  fail(error, STATUS_INPUT, "the pack is cut short");
     char *body = whole ? arena_alloc(arena, (size_t)header->body_size) : NULL;
