@@ -18,6 +18,7 @@ from keys import Explorer
 TPROF = str(Path(sys.argv[1]).resolve())
 FOLDER = Path(sys.argv[2]).resolve()
 DEMO = Path(__file__).resolve().parents[2] / "data/demo/captures"
+TEXTS = ("jit.txt", "diverse.txt", "scattered.txt")
 OVERHEAD = ("--report", "overhead", "--limit", "20")
 Command = tuple[str | Path, ...]
 
@@ -59,7 +60,7 @@ def rows(*arguments: str) -> list[dict[str, str]]:
 
 
 def bench_load() -> None:
-    for name in ("jit.txt", "diverse.txt"):
+    for name in TEXTS:
         own = (TPROF, "-f", name, *OVERHEAD)
         wc, two, one = race(("wc", "-l", name), (*own, "-j2"), (*own, "-j1"))
         print(f"{name}: {megabytes(name):.0f} MB, {rows(name, '-r', 'info')[0]['samples']} samples; wc -l {wc.seconds:.3f} s")
@@ -78,7 +79,7 @@ def summary(results: list[tuple[float, int]]) -> str:
 
 
 def bench_keys() -> None:
-    for name in ("jit.txt", "diverse.txt"):
+    for name in TEXTS:
         explorer = Explorer(TPROF, FOLDER / name)
         print(f"{name}\n  cursor with panes: {summary(explorer.press('j' * 120))}")
         explorer.press("gz")
@@ -102,7 +103,7 @@ def bench_keys() -> None:
 def bench_views() -> None:
     """Each view is opened three times from the overhead table, and moved in."""
     views = {"tree": "2jjjkkk", "flame": "5kkkjjj", "time": "6lllhhh", "samples": "7jjjkkk", "findings": "8jjjkkk"}
-    for name in ("jit.txt", "diverse.txt"):
+    for name in TEXTS:
         explorer = Explorer(TPROF, FOLDER / name)
         print(name)
         for view, keys in views.items():
@@ -124,7 +125,7 @@ def bench_annotate() -> None:
 
 
 def bench_data() -> None:
-    for name in ("jit.data", "diverse.data"):
+    for name in ("jit.data", "diverse.data", "scattered.data"):
         own, perf = race((TPROF, name, *OVERHEAD), ("perf", "report", "-i", name, "--stdio", "--no-children", "-g", "none"))
         print(f"{name}, {megabytes(name):.0f} MB: {own}; perf report {perf}: {own.seconds / perf.seconds:.2f}x its time")
     # Left to name inlined frames, as tprof does, perf script asks addr2line and takes many minutes.

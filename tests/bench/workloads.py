@@ -9,11 +9,13 @@ HEAVY_CXX = """#include <bits/stdc++.h>
 int main() { std::regex r("a+"); std::map<std::string, std::vector<int>> m; m["a"].push_back(1);
 std::cout << std::regex_match("aa", r) << std::async([] { return 1; }).get(); }
 """
-DIVERSE = f"""for level in 0 1 2 3; do g++ -O$level -g -c heavy.cc; clang++ -O$level -g -c heavy.cc; done
-python3 -c 'import ast, os, pathlib
+INTERPRETERS = f"""python3 -c 'import ast, os, pathlib
 for p in pathlib.Path(os.__file__).parent.glob("*.py"): ast.dump(ast.parse(p.read_bytes()))'
 perl -e 'my %h; $h{{$_ * 7 % 100003}} .= $_ for 1..5000000; print scalar sort keys %h' >/dev/null
 {COMPILE_JS}; true"""
+DIVERSE = f"g++ -c heavy.cc; clang++ -c heavy.cc\n{INTERPRETERS}"
+# Optimising compilers have no frame pointers, so their stacks are full of stray addresses.
+SCATTERED = f"for level in 0 1 2 3; do g++ -O$level -g -c heavy.cc; clang++ -O$level -g -c heavy.cc; done\n{INTERPRETERS}"
 
 
 def shell(command: str, folder: Path) -> None:
@@ -35,5 +37,6 @@ def prepare(folder: Path) -> None:
     (folder / "heavy.cc").write_text(HEAVY_CXX)
     record("jit", "-g -F 7000", f"{COMPILE_JS}; {COMPILE_JS}; true", folder)
     record("jit-tenth", "-g -F 700", f"{COMPILE_JS}; {COMPILE_JS}; true", folder)
-    record("diverse", "-g -F 10000", DIVERSE, folder)
+    record("diverse", "-g -F 14000", DIVERSE, folder)
+    record("scattered", "-g -F 10000", SCATTERED, folder)
     record("dwarf", "--call-graph dwarf -F 999", "g++ -O2 -c heavy.cc", folder, text=False)
