@@ -1,5 +1,6 @@
 """Annotation from binaries, against objdump, addr2line and perf annotate."""
 
+import collections
 import ctypes.util
 import http.server
 import os
@@ -24,6 +25,15 @@ def capture_of(program, symbol, addresses, dso=None, shift=0):
 def annotated(program, symbol="checksum", *options, prefix="", **how):
     addresses = objdump(program, symbol, prefix)
     return addresses, rows("annotate", capture_of(program, symbol, addresses, **how), "-S", symbol, *options)
+
+
+def weight_by_return_offset(text, caller):
+    """Counted from the text. A callee's total is no oracle: a sample in a prologue skips a caller."""
+    weights = collections.Counter()
+    for period, frames in re.findall(r"^\S.*?: +(\d+) .*\n\t.*\n((?:\t.*\n)*)", text.read_text(), re.M):
+        for offset in re.findall(rf" {caller}\+0x(\w+) ", frames):
+            weights[int(offset, 16)] += int(period)
+    return weights
 
 
 def copy_of(program):
@@ -79,10 +89,22 @@ class Annotate(Case):
         listing = perf("annotate", data, "--stdio", "-n", "checksum").read_text()
         expected = {f"0x{address}": int(hits) for hits, address in re.findall(r"^ +(\d+) +: +([0-9a-f]+):", listing, re.M)}
         self.assertEqual({row["address"]: row["samples"] for row in rows("annotate", text, "-S", "checksum")}, expected)
-        calls = {row["text"].split("<")[1]: row["call_weight"] for row in rows("annotate", text, "-S", "serve") if "call" in row["text"]}
-        self.assertEqual(calls["render>"], column("total", text)["render"])
+        serve, beneath = rows("annotate", text, "-S", "serve"), weight_by_return_offset(text, "serve")
+        calls = {row["text"].split("<")[1]: (row["call_weight"], beneath[after["offset"]]) for row, after in zip(serve, serve[1:]) if "call" in row["text"]}
+        for callee in ("parse>", "render>", "hot_loop>"):
+            self.assertEqual(*calls[callee], callee)
+            self.assertGreater(calls[callee][0], 0)
         halves = [sum(row["samples"] for row in rows("lines", text, "-S", "checksum", option, "^parse$")) for option in ("--focus", "--ignore")]
         self.assertTrue(min(halves) > 0 and sum(halves) == sum(expected.values()))
+
+    def test_a_sample_that_skips_the_caller_is_not_put_on_its_call(self):
+        program = build()
+        addresses, listing = annotated(program, "serve")
+        call = next(i for i, row in enumerate(listing) if "<render>" in row["text"])
+        entry = f"\t{objdump(program, 'render')[0]:16x} render+0x0 ({program})\n"
+        caller = f"\t{addresses[call + 1]:16x} serve+0x{addresses[call + 1] - addresses[0]:x} ({program})\n"
+        path = save(f"app 1 1.000000: 5 cycles:\n{entry}{caller}\napp 1 2.000000: 2 cycles:\n{entry}\n")
+        self.assertEqual((rows("annotate", path, "-S", "serve")[call]["call_weight"], column("total", path)["render"]), (5, 7))
 
     def test_separate_debug_files(self):
         for compression in ("zlib", "zstd"):
