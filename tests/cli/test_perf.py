@@ -29,11 +29,20 @@ class Text(Case):
         self.assertClose(own(column("self_pct", self.script)), {name: stated[name][1] for name in OWN}, 0.006)
 
     def test_any_fields_give_the_same_callers(self):
-        for options in ["-F ip,sym", "-F comm,ip,sym,dso", "-F tid,ip,sym", "-F comm,pid,tid,period,event,ip,sym,symoff", "-F time,ip,sym", "-F period,ip,sym", "-F event,ip,sym", "-F +misc,+srcline", "--header --ns --show-mmap-events --show-task-events --show-round-events"]:
+        for options in ["-F ip,sym", "-F comm,ip,sym,dso", "-F tid,ip,sym", "-F comm,pid,tid,period,event,ip,sym,symoff", "-F time,ip,sym", "-F period,ip,sym", "-F event,ip,sym", "-F +misc,+srcline", "--header --ns --show-mmap-events --show-task-events"]:
             with self.subTest(options):
                 path = perf("script", self.data, *options.split())
                 self.assertClose(callers(path), callers(self.script), 1e-9)
                 self.assertEqual(report("info", path)["skipped_lines"], 0)
+
+    def test_round_records_change_nothing(self):
+        """perf doesn't sort when it shows rounds, so only with one buffer are mappings before their samples."""
+        data = record(build(), "-g -T --per-thread")
+        path = perf("script", data, "--show-mmap-events", "--show-task-events", "--show-round-events")
+        self.assertIn("PERF_RECORD_FINISHED_ROUND", path.read_text())
+        self.assertEqual(set(callers(path)), {"parse", "render"})
+        self.assertClose(callers(path), callers(perf("script", data)), 1e-9)
+        self.assertEqual(report("info", path)["skipped_lines"], 0)
 
     def test_one_line_samples(self):
         for options in ["-G", "-G -F ip,sym", "-G -F comm,tid,ip,sym,dso", "-G -F comm,period,event,ip,sym", "-G -F time,period,ip,sym"]:
