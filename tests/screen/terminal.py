@@ -1,7 +1,10 @@
 """Drives a program in a tmux of its own."""
 
+import contextlib
 import itertools
+import os
 import shlex
+import signal
 import subprocess
 import time
 
@@ -14,6 +17,16 @@ def command(*arguments, program=TPROF):
     return shlex.join([str(program), *words(arguments)])
 
 
+def close_pane(socket, group):
+    """A hang-up's SIGCONT can leave LeakSanitizer's exit check spinning, so stragglers are killed."""
+    subprocess.run(words([*socket, "kill-server"]), capture_output=True, check=False)
+    with contextlib.suppress(ProcessLookupError):
+        for _ in range(25):
+            os.killpg(group, 0)
+            time.sleep(0.02)
+        os.killpg(group, signal.SIGKILL)
+
+
 class ScreenCase(Case):
     def start(self, line, size=(80, 24)):
         """After the command, the shell shows its status and whether the terminal's modes are back."""
@@ -21,8 +34,8 @@ class ScreenCase(Case):
         self.folder = new_folder()
         self.socket = ["tmux", "-u", "-f", "/dev/null", "-S", SCRATCH / f"tmux{next(SOCKETS)}"]
         wrapped = f'trap : INT; before=$(stty -g); {line}; echo "status $?"; [ "$before" = "$(stty -g)" ] && echo restored; sleep 600'
-        self.tmux("new-session", "-d", "-x", size[0], "-y", size[1], "-c", self.folder, "sh", "-c", wrapped)
-        self.addCleanup(subprocess.run, words([*self.socket, "kill-server"]), capture_output=True, check=False)
+        group = self.tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", size[0], "-y", size[1], "-c", self.folder, "sh", "-c", wrapped)
+        self.addCleanup(close_pane, self.socket, int(group))
 
     def open(self, *arguments, size=(80, 24), prefix=""):
         self.start(prefix + command(*arguments), size)

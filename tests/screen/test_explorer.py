@@ -4,14 +4,16 @@ import ctypes.util
 import os
 import random
 import re
+import select
 import shlex
 import signal
 import socket
+import subprocess
 from pathlib import Path
 
 from generate import as_script, profile
 from screen.terminal import ScreenCase, command
-from support import DEMO, build, new_folder, output, save, script
+from support import DEMO, TPROF, build, new_folder, output, save, script
 
 CAPTURE = script((50, "main;parse;checksum"), (20, "main;render;checksum"), (25, "main;draw"), (5, "main;idle", "helper", 11))
 
@@ -168,6 +170,20 @@ class Explorer(ScreenCase):
             self.see("q quit")
             os.kill(int((self.folder / "pid").read_text()), number)
             self.assertNotIn("Overhead", self.see(f"status {128 + number}", "restored"))
+
+    def test_it_ends_when_the_terminal_goes_without_a_signal(self):
+        near, far = os.openpty()
+        with subprocess.Popen([TPROF, DEMO], stdin=far, stdout=far, stderr=far, start_new_session=True, env={**os.environ, "TERM": "xterm"}) as explorer:
+            try:
+                os.close(far)
+                shown = b""
+                while b"quit" not in shown:
+                    self.assertTrue(select.select([near], [], [], 30)[0], shown)
+                    shown += os.read(near, 65536)
+                os.close(near)
+                self.assertEqual(explorer.wait(30), 0)
+            finally:
+                explorer.kill()
 
     def test_a_redraw_is_sent_in_one_piece(self):
         self.start(f"sh -c {shlex.quote('echo $$ >pid; exec ' + command(save(CAPTURE)))}")
